@@ -1,0 +1,14 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)
+AM_CFLAGS = -std=gnu11 $(WARNINGS) $(CLI_CFLAGS) $(CMOCKA_CFLAGS)
+
+bin_PROGRAMS =
+check_PROGRAMS =
+noinst_LTLIBRARIES =
+EXTRA_PROGRAMS =
+EXTRA_DIST =
+TESTS =
+
+include model/local.mk
+include contrib/cli/local.mk
+include tests/unit/local.mk

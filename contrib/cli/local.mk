@@ -1,0 +1,9 @@
+# All but main() is a library, so that unit tests and benchmarks can link it.
+noinst_LTLIBRARIES += contrib/cli/libcli.la
+contrib_cli_libcli_la_LIBADD = model/libmodel.la $(CLI_LIBS)
+contrib_cli_libcli_la_SOURCES =
+contrib_cli_libcli_la_SOURCES += contrib/cli/command.c contrib/cli/command.h
+
+bin_PROGRAMS += spillway
+spillway_SOURCES = contrib/cli/main.c
+spillway_LDADD = contrib/cli/libcli.la

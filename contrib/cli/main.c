@@ -1,0 +1,62 @@
+/* The `spillway` command: picks the subcommand. */
+#include "contrib/cli/command.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+} commands[] = {
+	{ NULL, NULL, NULL },
+};
+
+static void print_usage(FILE *out)
+{
+	fputs("Usage: spillway COMMAND [OPTION...]\n\n", out);
+	for (const struct command *c = commands; c->name; c++)
+		fprintf(out, "  %-9s%s\n", c->name, c->summary);
+	fputs("\n`spillway COMMAND --help` lists options and examples.\n", out);
+}
+
+static int dispatch(int argc, char **argv)
+{
+	if (argc < 2) {
+		print_usage(stderr);
+		return STATUS_USAGE;
+	}
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")) {
+		print_usage(stdout);
+		return STATUS_OK;
+	}
+	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")) {
+		puts("spillway " PACKAGE_VERSION);
+		return STATUS_OK;
+	}
+	for (const struct command *c = commands; c->name; c++) {
+		if (!strcmp(argv[1], c->name)) {
+			g_autofree char *name =
+				g_strconcat("spillway ", c->name, NULL);
+
+			g_set_prgname(name);
+			return c->run(argc - 1, argv + 1);
+		}
+	}
+	return command_fail(STATUS_USAGE, "no command '%s'; see --help",
+			    argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	/* Only the character set: numbers always have a decimal point. */
+	setlocale(LC_CTYPE, "");
+	g_set_prgname("spillway");
+	status = dispatch(argc, argv);
+	if (fflush(stdout) || ferror(stdout))
+		return command_fail(STATUS_FAILED, "cannot write the output");
+	return status;
+}

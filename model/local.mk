@@ -1,0 +1,9 @@
+noinst_LTLIBRARIES += model/libmodel.la
+model_libmodel_la_LIBADD = -lm
+model_libmodel_la_SOURCES =
+model_libmodel_la_SOURCES += model/options.c model/options.h
+model_libmodel_la_SOURCES += model/reason.c model/reason.h
+model_libmodel_la_SOURCES += model/resources.h
+model_libmodel_la_SOURCES += model/routes.c model/routes.h
+model_libmodel_la_SOURCES += model/settings.c model/settings.h
+model_libmodel_la_SOURCES += model/slurm_words.c model/slurm_words.h

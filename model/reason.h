@@ -1,0 +1,61 @@
+/* Why a job does not move: the codes of the log, `explain` and the metrics. */
+#ifndef SPILLWAY_REASON_H
+#define SPILLWAY_REASON_H
+
+/* X(identifier, code, meaning) */
+/* clang-format off */
+#define REASONS(X) \
+	X(NONE, "none", "nothing stands in the way") \
+	/* The job stays, wherever it might go. */ \
+	X(NO_ROUTE, "no_route", "no route leads out of its partition") \
+	X(HOME_DOWN, "home_down", "its partition is not up") \
+	X(NOT_RUNNABLE, "not_runnable", "it is held, dependent, throttled or not due yet") \
+	X(HOME_LIMIT, "home_limit", "it waits on a limit, not for resources") \
+	X(MULTI_PARTITION, "multi_partition", "it names several partitions") \
+	X(HETEROGENEOUS, "heterogeneous", "it is part of a heterogeneous job") \
+	X(RESERVATION, "reservation", "it uses a reservation") \
+	X(BURST_BUFFER, "burst_buffer", "it uses a burst buffer") \
+	X(FEDERATED, "federated", "it belongs to a federation") \
+	X(SPECIAL, "special", "it preempts, reboots nodes, expands a job or comes from scrontab") \
+	X(OPTED_OUT, "opted_out", "its comment, user, account, QOS or spillway_jobs keeps it at home") \
+	X(BELOW_T2, "below_t2", "the load up to this job is within T2") \
+	X(OFFERED_ONCE, "offered_once", "it has had its one offer") \
+	X(STARTS_AT_HOME, "starts_at_home", "its own partition is about to start it") \
+	/* This receiver does not take it now. */ \
+	X(NOT_NEIGHBOUR, "not_neighbour", "the receiver is not among the first v neighbours") \
+	X(RECEIVER_DOWN, "receiver_down", "the receiver is not up") \
+	X(ROUTE_CLOSED, "route_closed", "guests kept failing on this route") \
+	X(ABOVE_T1, "above_t1", "it would fill the receiver past T1") \
+	X(MAX_LEND, "max_lend", "guests would hold more than spillway_max_lend") \
+	X(KEPT_ROOM, "kept_room", "the room is kept for a job that needs it more") \
+	X(PLANNED, "planned", "it would delay a job that waits in the receiver") \
+	X(NO_NODES, "no_nodes", "no free nodes of the receiver fit it") \
+	X(SAME_NODES, "same_nodes", "the free nodes belong to its own partition too") \
+	X(ASLEEP, "asleep", "it would power up a node") \
+	X(LICENSE, "license", "its licenses are taken, or wanted in the receiver") \
+	X(GROUP_LIMIT, "group_limit", "a job that waits in the receiver needs the same group limit") \
+	X(LIMIT, "limit", "an association or QOS limit forbids it there") \
+	X(DEADLINE, "deadline", "it could not end by its deadline") \
+	X(CHANGED, "changed", "it changed while it was on offer") \
+	/* This receiver never takes it, as things are configured. */ \
+	X(GUEST_TIME, "guest_time", "its time limit is above spillway_max_guest_time") \
+	X(TIME_LIMIT, "time_limit", "its time limit is above the receiver's") \
+	X(ACCESS, "access", "the receiver does not admit its user, account, QOS or submit host") \
+	X(ASSOCIATION, "association", "its user has no valid association in the receiver") \
+	X(SIZE, "size", "its node or CPU count is outside the receiver's limits") \
+	X(FEATURES, "features", "the receiver lacks the features or nodes that it names") \
+	X(MEMORY, "memory", "it would get less memory than at home") \
+	X(MORE_CPUS, "more_cpus", "it would take more CPUs than at home") \
+	X(DEARER, "dearer", "it would be billed at a higher rate") \
+	X(PREEMPTIBLE, "preemptible", "it could be preempted or time-sliced there")
+/* clang-format on */
+
+#define REASON_ENUMERATOR(identifier, code, meaning) REASON_##identifier,
+typedef enum {
+	REASONS(REASON_ENUMERATOR) REASON_COUNT
+} reason_t;
+
+const char *reason_code(reason_t reason);
+const char *reason_meaning(reason_t reason);
+
+#endif

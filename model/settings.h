@@ -1,0 +1,132 @@
+/*
+ * The spillway_ options of SchedulerParameters, resolved for a list of
+ * partitions. Everywhere in model/, a partition is its index in that list and
+ * a time is in seconds.
+ */
+#ifndef SPILLWAY_SETTINGS_H
+#define SPILLWAY_SETTINGS_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+	MODE_ON,
+	MODE_OBSERVE,
+	MODE_OFF
+};
+enum {
+	ORDER_SHORT,
+	ORDER_PRIORITY
+};
+enum {
+	OFFER_ALWAYS,
+	OFFER_ARRIVAL
+};
+enum {
+	JOBS_ALL,
+	JOBS_UNPINNED,
+	JOBS_OPT_IN
+};
+enum {
+	LOG_MOVES,
+	LOG_DECISIONS
+};
+enum {
+	ALLOW_DEARER = 1,
+	ALLOW_PREEMPTIBLE = 2,
+	ALLOW_POWER_UP = 4
+};
+enum {
+	NEIGHBOURS_AUTO = -1,
+	NEIGHBOURS_ALL = INT_MAX
+};
+
+typedef struct {
+	enum {
+		THRESHOLD_AUTO,
+		THRESHOLD_SHARE,
+		THRESHOLD_CPUS
+	} kind;
+	double value; /* a share of 1 is 100% */
+} threshold_t;
+
+typedef struct {
+	char *name;
+
+	/* As a donor */
+	int *give; /* receivers in the order they are tried */
+	int give_count;
+	threshold_t t2;
+	int neighbours;
+	double move_cost;
+	double hysteresis; /* share of capacity */
+	int offer;
+	int jobs;
+	const char *skip_users, *skip_accounts, *skip_qos; /* "a+b" or NULL */
+
+	/* As a receiver */
+	int take_count; /* how many donors give to it */
+	threshold_t t1;
+	double owner_wait;
+	double max_lend;       /* share of capacity */
+	double max_guest_time; /* INFINITY for none */
+	int allow;
+} partition_settings_t;
+
+typedef struct {
+	int mode;
+	int order;
+	int log;
+	double tune_period;
+	const char *groups, *routes; /* as written, or NULL */
+	const char *metrics_file;
+
+	int route_count;
+	int partition_count;
+	partition_settings_t *partitions;
+	char *text; /* the strings above point into this */
+} settings_t;
+
+/* The three values that the tuner chooses. Thresholds are shares of capacity.
+ */
+typedef struct {
+	double t1, t2;
+	int neighbours;
+} knobs_t;
+
+#define KNOBS_UNTUNED ((knobs_t){ 1, 1, NEIGHBOURS_ALL })
+
+typedef enum {
+	COMPLAINT_ERROR,
+	COMPLAINT_WARNING /* a name that matches no partition, which is skipped
+			   */
+} complaint_t;
+
+typedef struct {
+	void (*hear)(void *context, complaint_t kind, const char *text);
+	void *context;
+} listener_t;
+
+/*
+ * Tells listener of every fault in params, which may be NULL and may hold
+ * Slurm's own options too. Returns NULL if any was an error.
+ */
+settings_t *settings_parse(const char *params, const char *const *names,
+			   int count, listener_t listener);
+void settings_free(settings_t *settings);
+
+/* Returns the index of the partition, or -1. */
+int settings_find(const settings_t *settings, const char *name);
+
+/*
+ * The knobs in force: tuned, but for those that the admin has fixed. The
+ * neighbours are at most give_count; the thresholds are not clamped.
+ */
+knobs_t settings_knobs(const partition_settings_t *partition, knobs_t tuned,
+		       double cpus);
+
+/* Whether list, as in "a+b+c", holds name. Either may be NULL. */
+bool settings_list_has(const char *list, const char *name);
+
+#endif

@@ -1,0 +1,12 @@
+if HAVE_CMOCKA
+# Each program is built from the one source file of its name.
+unit_tests =
+unit_tests += tests/unit/settings_test
+
+check_PROGRAMS += $(unit_tests)
+TESTS += $(unit_tests)
+endif
+
+AM_TESTS_ENVIRONMENT = export TEST_DATA=$(abs_top_srcdir)/tests/data;
+LDADD = contrib/cli/libcli.la $(CMOCKA_LIBS)
+EXTRA_DIST += tests/unit/unit.h
