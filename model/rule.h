@@ -1,0 +1,86 @@
+/*
+ * The rule: turns a snapshot of the partitions into moves. It decides who is
+ * on offer, in which order, and which receiver is asked first. The host, which
+ * is slurmctld or the replay, has the last word on each start.
+ */
+#ifndef SPILLWAY_RULE_H
+#define SPILLWAY_RULE_H
+
+#include <stdint.h>
+
+#include "model/reason.h"
+#include "model/resources.h"
+#include "model/settings.h"
+
+/* A runnable job that waits at home. */
+typedef struct {
+	resources_t need; /* of one task, for an array */
+	double eligible;  /* when it began to wait */
+	float limit;	  /* INFINITY for none */
+	float predicted;  /* run time */
+	uint32_t id;	  /* the host's own handle */
+	uint32_t tasks;	  /* how many like it wait; each move takes one away */
+	bool pinned;	  /* counts as demand, but is never on offer */
+	bool failed_at_home; /* home has tried to place it */
+	bool offered; /* an earlier pass has seen it; the host keeps this */
+} waiting_job_t;
+
+typedef struct {
+	bool up;	       /* otherwise it neither gives nor takes */
+	resources_t capacity;  /* usable */
+	resources_t allocated; /* includes lent; moves add to both */
+	resources_t lent;
+	resources_t other_demand; /* runnable, but not in the queue below */
+	waiting_job_t *queue;	  /* in priority order */
+	size_t queue_length;
+	knobs_t knobs; /* from settings_knobs() */
+	bool donor;    /* the rule keeps this between passes, for hysteresis */
+} partition_view_t;
+
+typedef struct {
+	const waiting_job_t *job;
+	int from;
+	int to; /* -1 in a refusal that holds for every receiver */
+} move_t;
+
+typedef struct {
+	/*
+	 * Starts one task in the receiver if the promises allow it. Returns
+	 * REASON_NONE if it now runs. After REASON_STARTS_AT_HOME or
+	 * REASON_CHANGED no other receiver is asked.
+	 */
+	reason_t (*start)(void *context, const move_t *move);
+	/* Optional: whether the pass is out of time. Asked before each job. */
+	bool (*exhausted)(void *context);
+	void *context;
+} rule_host_t;
+
+/* Scratch space, so that a pass allocates nothing once it has warmed up. */
+typedef struct rule rule_t;
+
+/* Returns NULL when out of memory. settings must outlive the rule. */
+rule_t *rule_create(const settings_t *settings);
+void rule_free(rule_t *rule);
+
+/* Makes one pass over one view per partition. Returns the number of moves. */
+size_t rule_pass(rule_t *rule, partition_view_t *views, double now,
+		 const rule_host_t *host);
+
+/*
+ * Tells hear what the rule itself has against each move of the first depth
+ * jobs in a donor's queue, or REASON_NONE if it would ask the host. A job that
+ * is not on offer is told of once, with to = -1. Changes nothing.
+ */
+void rule_explain(const rule_t *rule, const partition_view_t *views, double now,
+		  int donor, size_t depth,
+		  void (*hear)(void *context, const move_t *move,
+			       reason_t reason),
+		  void *context);
+
+/* (allocated + waiting demand) / capacity, in the fullest resource. */
+double rule_level(const partition_view_t *view);
+
+/* The knobs as they act: T1 at most 100%, T2 at least 100%. */
+knobs_t rule_effective_knobs(knobs_t knobs);
+
+#endif
