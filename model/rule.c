@@ -1,0 +1,461 @@
+#include "model/rule.h"
+
+#include <stdlib.h>
+
+/* Thresholds are shares, so 94% of 100 CPUs must not come out below 94. */
+#define ROUNDING 1e-9
+
+/* A job on offer. */
+typedef struct {
+	double rank;	  /* the lowest goes first */
+	resources_t load; /* of its home, up to and with its last task */
+	waiting_job_t *job;
+	int from;
+} offer_t;
+
+typedef struct {
+	double left; /* CPUs within T1 that the guest would leave free */
+	int partition;
+} receiver_t;
+
+struct rule {
+	const settings_t *settings;
+	offer_t *offers; /* a heap */
+	size_t offer_count, offer_space;
+	receiver_t *receivers;
+	resources_t *given; /* by each partition, in this pass */
+};
+
+/* What the predicates look at. */
+typedef struct {
+	const settings_t *settings;
+	const partition_view_t *views;
+	double now;
+} scene_t;
+
+rule_t *rule_create(const settings_t *settings)
+{
+	rule_t *rule = calloc(1, sizeof(*rule));
+	size_t count = settings->partition_count + 1;
+
+	if (!rule)
+		return NULL;
+	rule->settings = settings;
+	rule->receivers = calloc(count, sizeof(*rule->receivers));
+	rule->given = calloc(count, sizeof(*rule->given));
+	if (rule->receivers && rule->given)
+		return rule;
+	rule_free(rule);
+	return NULL;
+}
+
+void rule_free(rule_t *rule)
+{
+	if (!rule)
+		return;
+	free(rule->offers);
+	free(rule->receivers);
+	free(rule->given);
+	free(rule);
+}
+
+knobs_t rule_effective_knobs(knobs_t knobs)
+{
+	knobs.t1 = knobs.t1 < 1 ? knobs.t1 : 1;
+	knobs.t2 = knobs.t2 > 1 ? knobs.t2 : 1;
+	return knobs;
+}
+
+static resources_t with_job(resources_t load, const waiting_job_t *job)
+{
+	return resources_add(load, resources_scale(job->need, job->tasks));
+}
+
+/* Stops counting once the level is above enough. */
+static double level_up_to(const partition_view_t *view, double enough)
+{
+	resources_t load = resources_add(view->allocated, view->other_demand);
+	double level = resources_level(load, view->capacity);
+
+	for (size_t i = 0; i < view->queue_length && level <= enough; i++) {
+		load = with_job(load, &view->queue[i]);
+		level = resources_level(load, view->capacity);
+	}
+	return level;
+}
+
+double rule_level(const partition_view_t *view)
+{
+	return level_up_to(view, INFINITY);
+}
+
+static resources_t share_of(const partition_view_t *view, double share)
+{
+	return resources_scale(view->capacity, share + ROUNDING);
+}
+
+/* The donor's side */
+
+/* T2, or the lower mark that holds while the partition is a donor. */
+static double offer_mark(const scene_t *scene, int from)
+{
+	const partition_view_t *view = &scene->views[from];
+	double t2 = rule_effective_knobs(view->knobs).t2;
+
+	if (!view->donor)
+		return t2;
+	return t2 - scene->settings->partitions[from].hysteresis;
+}
+
+static bool is_past_mark(const scene_t *scene, int from,
+			 const waiting_job_t *job, resources_t load)
+{
+	const partition_view_t *view = &scene->views[from];
+	double mark = offer_mark(scene, from);
+	resources_t within = share_of(view, mark > 1 ? mark : 1);
+
+	/* Memory that the partition does not schedule cannot be short. */
+	return load.cpus > within.cpus ||
+	       (job->need.memory > 0 && within.memory > 0 &&
+		load.memory > within.memory) ||
+	       (job->need.gpus > 0 && load.gpus > within.gpus);
+}
+
+static bool has_waited(const scene_t *scene, int from, const waiting_job_t *job)
+{
+	return scene->now >=
+	       job->eligible + scene->settings->partitions[from].move_cost;
+}
+
+/* Whether it has shown, by waiting, that the level understates its plight. */
+static bool is_stuck(const scene_t *scene, int from, const waiting_job_t *job)
+{
+	return job->failed_at_home && has_waited(scene, from, job) &&
+	       (scene->settings->partitions[from].t2.kind == THRESHOLD_AUTO ||
+		scene->views[from].knobs.t2 <= 1);
+}
+
+static reason_t home_objection(const scene_t *scene, int from)
+{
+	if (!scene->settings->partitions[from].give_count)
+		return REASON_NO_ROUTE;
+	return scene->views[from].up ? REASON_NONE : REASON_HOME_DOWN;
+}
+
+static reason_t job_objection(const scene_t *scene, int from,
+			      const waiting_job_t *job, resources_t load)
+{
+	if (job->pinned)
+		return REASON_OPTED_OUT;
+	if (job->offered &&
+	    scene->settings->partitions[from].offer == OFFER_ARRIVAL)
+		return REASON_OFFERED_ONCE;
+	if (is_past_mark(scene, from, job, load) || is_stuck(scene, from, job))
+		return REASON_NONE;
+	return REASON_BELOW_T2;
+}
+
+/* How many of its home's receivers the job may try; any job's, for NULL. */
+static int reach(const scene_t *scene, int from, const waiting_job_t *job)
+{
+	const partition_settings_t *home = &scene->settings->partitions[from];
+	int neighbours = scene->views[from].knobs.neighbours;
+
+	if (neighbours >= home->give_count ||
+	    (home->neighbours == NEIGHBOURS_AUTO &&
+	     (!job || has_waited(scene, from, job))))
+		return home->give_count;
+	return neighbours;
+}
+
+/* The receiver's side */
+
+static resources_t room_within_t1(const partition_view_t *view)
+{
+	return resources_sub(
+		share_of(view, rule_effective_knobs(view->knobs).t1),
+		view->allocated);
+}
+
+static bool fits(const partition_view_t *view, resources_t need,
+		 resources_t room)
+{
+	if (view->capacity.memory <= 0)
+		need.memory = 0;
+	return resources_fit(need, room);
+}
+
+static reason_t receiver_objection(const scene_t *scene, int to,
+				   const waiting_job_t *job)
+{
+	const partition_settings_t *lender = &scene->settings->partitions[to];
+	const partition_view_t *view = &scene->views[to];
+
+	if (!view->up)
+		return REASON_RECEIVER_DOWN;
+	if (job->limit > lender->max_guest_time)
+		return REASON_GUEST_TIME;
+	if (!fits(view, job->need, room_within_t1(view)))
+		return REASON_ABOVE_T1;
+	if (!fits(view, job->need,
+		  resources_sub(share_of(view, lender->max_lend), view->lent)))
+		return REASON_MAX_LEND;
+	return REASON_NONE;
+}
+
+/* No job of this donor that needs more CPUs can move. */
+static double widest_room(const scene_t *scene, int from)
+{
+	const int *give = scene->settings->partitions[from].give;
+	double widest = 0;
+
+	for (int i = reach(scene, from, NULL); i--;) {
+		const partition_view_t *view = &scene->views[give[i]];
+		double room = room_within_t1(view).cpus;
+
+		if (view->up && room > widest)
+			widest = room;
+	}
+	return widest;
+}
+
+/* The order of the offers */
+
+static double rank_of(const scene_t *scene, const waiting_job_t *job,
+		      size_t place)
+{
+	if (scene->settings->order == ORDER_PRIORITY)
+		return place;
+	return job->predicted / (1 + (scene->now - job->eligible) / 3600);
+}
+
+static bool goes_before(const offer_t *a, const offer_t *b)
+{
+	if (a->rank != b->rank)
+		return a->rank < b->rank;
+	if (a->job->eligible != b->job->eligible)
+		return a->job->eligible < b->job->eligible;
+	return a->job->id < b->job->id;
+}
+
+static void sift_down(rule_t *rule, size_t at)
+{
+	offer_t *heap = rule->offers;
+	offer_t sinking = heap[at];
+
+	for (size_t child; (child = 2 * at + 1) < rule->offer_count;
+	     at = child) {
+		if (child + 1 < rule->offer_count &&
+		    goes_before(&heap[child + 1], &heap[child]))
+			child++;
+		if (!goes_before(&heap[child], &sinking))
+			break;
+		heap[at] = heap[child];
+	}
+	heap[at] = sinking;
+}
+
+static offer_t take_first(rule_t *rule)
+{
+	offer_t first = rule->offers[0];
+
+	rule->offers[0] = rule->offers[--rule->offer_count];
+	sift_down(rule, 0);
+	return first;
+}
+
+/* Without memory the offer is lost, and the job waits for a later pass. */
+static void add_offer(rule_t *rule, offer_t offer)
+{
+	if (rule->offer_count == rule->offer_space) {
+		size_t space = 2 * rule->offer_space + 64;
+		offer_t *offers =
+			reallocarray(rule->offers, space, sizeof(*offers));
+
+		if (!offers)
+			return;
+		rule->offers = offers;
+		rule->offer_space = space;
+	}
+	rule->offers[rule->offer_count++] = offer;
+}
+
+static void collect_offers(rule_t *rule, const scene_t *scene, int from)
+{
+	const partition_view_t *view = &scene->views[from];
+	resources_t load = resources_add(view->allocated, view->other_demand);
+	double widest;
+
+	if (!view->queue_length || home_objection(scene, from))
+		return;
+	widest = widest_room(scene, from);
+	if (widest < 1)
+		return;
+	for (size_t i = 0; i < view->queue_length; i++) {
+		waiting_job_t *job = &view->queue[i];
+
+		load = with_job(load, job);
+		if (job->tasks && job->need.cpus <= widest &&
+		    !job_objection(scene, from, job, load))
+			add_offer(rule, (offer_t){ rank_of(scene, job, i), load,
+						   job, from });
+	}
+}
+
+/* The moves */
+
+/* Jobs ahead of it may have left since the offer was made. */
+static bool still_on_offer(const rule_t *rule, const scene_t *scene,
+			   const offer_t *offer)
+{
+	const partition_view_t *view = &scene->views[offer->from];
+	resources_t load = resources_sub(offer->load, rule->given[offer->from]);
+
+	if (!job_objection(scene, offer->from, offer->job, load))
+		return true;
+	load = resources_add(view->allocated, view->other_demand);
+	for (const waiting_job_t *job = view->queue; job <= offer->job; job++) {
+		load = with_job(load, job);
+		if (is_past_mark(scene, offer->from, offer->job, load))
+			return true;
+	}
+	return false;
+}
+
+/* Fills rule->receivers, the tightest fit first, and returns their number. */
+static int list_receivers(rule_t *rule, const scene_t *scene,
+			  const offer_t *offer)
+{
+	const int *give = scene->settings->partitions[offer->from].give;
+	int neighbours = reach(scene, offer->from, offer->job);
+	int count = 0;
+
+	for (int i = 0; i < neighbours; i++) {
+		receiver_t receiver = { .partition = give[i] };
+		int at;
+
+		if (receiver_objection(scene, give[i], offer->job))
+			continue;
+		receiver.left = room_within_t1(&scene->views[give[i]]).cpus;
+		for (at = count++;
+		     at && rule->receivers[at - 1].left > receiver.left; at--)
+			rule->receivers[at] = rule->receivers[at - 1];
+		rule->receivers[at] = receiver;
+	}
+	return count;
+}
+
+/* Returns the receiver that started one task, or -1. */
+static int place(rule_t *rule, const scene_t *scene, const offer_t *offer,
+		 const rule_host_t *host)
+{
+	int count = list_receivers(rule, scene, offer);
+
+	for (int i = 0; i < count; i++) {
+		move_t move = { offer->job, offer->from,
+				rule->receivers[i].partition };
+		reason_t refusal = host->start(host->context, &move);
+
+		if (!refusal)
+			return move.to;
+		if (refusal == REASON_STARTS_AT_HOME ||
+		    refusal == REASON_CHANGED)
+			break;
+	}
+	return -1;
+}
+
+static void book(rule_t *rule, partition_view_t *receiver, const offer_t *offer)
+{
+	resources_t need = offer->job->need;
+
+	receiver->allocated = resources_add(receiver->allocated, need);
+	receiver->lent = resources_add(receiver->lent, need);
+	rule->given[offer->from] =
+		resources_add(rule->given[offer->from], need);
+	offer->job->tasks--;
+}
+
+static bool is_exhausted(const rule_host_t *host)
+{
+	return host->exhausted && host->exhausted(host->context);
+}
+
+static void update_donors(const scene_t *scene, partition_view_t *views)
+{
+	for (int i = 0; i < scene->settings->partition_count; i++) {
+		double mark = offer_mark(scene, i) + ROUNDING;
+
+		views[i].donor = level_up_to(&views[i], mark) > mark;
+	}
+}
+
+size_t rule_pass(rule_t *rule, partition_view_t *views, double now,
+		 const rule_host_t *host)
+{
+	const scene_t scene = { rule->settings, views, now };
+	size_t moves = 0;
+
+	update_donors(&scene, views);
+	rule->offer_count = 0;
+	for (int i = 0; i < rule->settings->partition_count; i++) {
+		rule->given[i] = (resources_t){ 0 };
+		collect_offers(rule, &scene, i);
+	}
+	for (size_t i = rule->offer_count / 2; i--;)
+		sift_down(rule, i);
+	while (rule->offer_count) {
+		offer_t offer = take_first(rule);
+
+		while (offer.job->tasks &&
+		       still_on_offer(rule, &scene, &offer)) {
+			int to;
+
+			if (is_exhausted(host))
+				return moves;
+			to = place(rule, &scene, &offer, host);
+			if (to < 0)
+				break;
+			book(rule, &views[to], &offer);
+			moves++;
+		}
+	}
+	if (moves)
+		update_donors(&scene, views);
+	return moves;
+}
+
+void rule_explain(const rule_t *rule, const partition_view_t *views, double now,
+		  int donor, size_t depth,
+		  void (*hear)(void *context, const move_t *move,
+			       reason_t reason),
+		  void *context)
+{
+	const scene_t scene = { rule->settings, views, now };
+	const partition_settings_t *home = &rule->settings->partitions[donor];
+	const partition_view_t *view = &views[donor];
+	resources_t load = resources_add(view->allocated, view->other_demand);
+
+	for (size_t i = 0; i < view->queue_length && i < depth; i++) {
+		move_t move = { &view->queue[i], donor, -1 };
+		reason_t reason = home_objection(&scene, donor);
+
+		if (!move.job->tasks)
+			continue;
+		load = with_job(load, move.job);
+		if (!reason)
+			reason = job_objection(&scene, donor, move.job, load);
+		if (reason) {
+			hear(context, &move, reason);
+			continue;
+		}
+		for (int j = 0; j < home->give_count; j++) {
+			move.to = home->give[j];
+			hear(context, &move,
+			     j < reach(&scene, donor, move.job)
+				     ? receiver_objection(&scene, move.to,
+							  move.job)
+				     : REASON_NOT_NEIGHBOUR);
+		}
+	}
+}
