@@ -1,6 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)
 AM_CFLAGS = -std=gnu11 $(WARNINGS) $(CLI_CFLAGS) $(CMOCKA_CFLAGS)
+AM_DISTCHECK_CONFIGURE_FLAGS = $(SLURM_DISTCHECK_FLAGS)
 
 bin_PROGRAMS =
 check_PROGRAMS =
@@ -12,3 +13,6 @@ TESTS =
 include model/local.mk
 include contrib/cli/local.mk
 include tests/unit/local.mk
+
+distclean-local:
+	rm -rf slurm-headers

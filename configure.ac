@@ -17,6 +17,8 @@ WARNINGS="-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes dnl
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
+SPILLWAY_SLURM
+
 PKG_CHECK_MODULES([CLI], [glib-2.0 json-c zlib gsl])
 AC_CHECK_LIB([csv], [csv_init], [CLI_LIBS="$CLI_LIBS -lcsv"],
 	[AC_MSG_ERROR([libcsv is missing])])
