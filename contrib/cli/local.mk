@@ -3,6 +3,9 @@ noinst_LTLIBRARIES += contrib/cli/libcli.la
 contrib_cli_libcli_la_LIBADD = model/libmodel.la $(CLI_LIBS)
 contrib_cli_libcli_la_SOURCES =
 contrib_cli_libcli_la_SOURCES += contrib/cli/command.c contrib/cli/command.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/chart.c contrib/cli/chart.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/table.c contrib/cli/table.h
+include contrib/cli/trace/local.mk
 
 bin_PROGRAMS += spillway
 spillway_SOURCES = contrib/cli/main.c

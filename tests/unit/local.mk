@@ -2,6 +2,8 @@ if HAVE_CMOCKA
 # Each program is built from the one source file of its name.
 unit_tests =
 unit_tests += tests/unit/settings_test
+unit_tests += tests/unit/table_test
+unit_tests += tests/unit/chart_test
 
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)

@@ -19,15 +19,44 @@ typedef struct {
 	uint16_t ran_in; /* differs from home for a recorded guest */
 } trace_job_t;
 
+/* Why a record of the file is not among the jobs. */
+typedef enum {
+	SKIP_STEP,
+	SKIP_UNFINISHED,
+	SKIP_NEVER_RAN,
+	SKIP_INCOMPLETE,
+	SKIP_REASONS
+} trace_skip_t;
+
+typedef struct {
+	const char *key, *meaning;
+} trace_reason_t;
+
+extern const trace_reason_t trace_skip_reasons[SKIP_REASONS];
+
+enum {
+	TRACE_MAX_JOBS = 50 * 1000 * 1000,
+	TRACE_MAX_PARTITIONS = 1000,
+	TRACE_MAX_CPUS = 100 * 1000 * 1000,
+	TRACE_MAX_RECORD = 16 << 20 /* bytes in a line, or in a job's JSON */
+};
+
 typedef struct {
 	GArray *jobs;	       /* trace_job_t by submit, ties in file order */
 	GPtrArray *partitions; /* names */
+	const char *format;    /* NULL unless it was read from a file */
+	size_t skipped[SKIP_REASONS];
+	size_t assumed_limits; /* jobs with no recorded time limit */
 } trace_t;
 
 trace_t *trace_new(void);
 void trace_free(trace_t *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace_t, trace_free)
 
-/* path "-" is standard input. columns names those of a file with no header. */
+/*
+ * path "-" is standard input. columns names those of a file with no header.
+ * Returns at least one job, or NULL. A job may have run for 0 seconds.
+ */
 trace_t *trace_read(const char *path, const char *columns, GError **error);
 
 #endif

@@ -1,0 +1,34 @@
+/* What the readers of all formats share: the way from a record to a job. */
+#ifndef SPILLWAY_TRACE_READER_H
+#define SPILLWAY_TRACE_READER_H
+
+#include "contrib/cli/trace/input.h"
+#include "contrib/cli/trace/trace.h"
+
+/* Slurm plans a job with no time limit as if it ran for a year. */
+#define UNLIMITED_SECONDS (365 * 86400.0)
+#define DEFAULT_PARTITION "default"
+
+typedef struct {
+	input_t input;
+	trace_t *trace;
+	const char *columns;	/* --columns, or NULL */
+	GHashTable *partitions; /* name to index */
+} reader_t;
+
+/* A job that ran to its end. An unknown wait or limit is negative. */
+typedef struct {
+	uint64_t id;
+	double submit, wait, run, limit, cpus;
+	uint32_t user, name, array;
+	const char *ran_in;
+	const char *home; /* NULL unless it was a guest */
+} finished_job_t;
+
+/* These return false once they have called input_fail(). */
+bool reader_add(reader_t *reader, const finished_job_t *job);
+bool reader_skip(reader_t *reader, trace_skip_t reason);
+
+bool swf_read(reader_t *reader);
+
+#endif

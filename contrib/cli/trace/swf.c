@@ -1,0 +1,167 @@
+/* The Standard Workload Format of the Parallel Workloads Archive. */
+#include "contrib/cli/trace/reader.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+	SWF_ID,
+	SWF_SUBMIT,
+	SWF_WAIT,
+	SWF_RUN,
+	SWF_CPUS,
+	SWF_REQUESTED_CPUS = 7,
+	SWF_LIMIT,
+	SWF_STATUS = 10,
+	SWF_USER,
+	SWF_PROGRAM = 13,
+	SWF_PARTITION = 15,
+	SWF_FIELDS = 18
+};
+
+/* Statuses 2 to 4 are the parts of a job that also has a line of its own. */
+enum {
+	STATUS_FIRST_PART = 2,
+	STATUS_LAST_PART = 4,
+	STATUS_CANCELLED = 5
+};
+
+/* Every whole number up to this is exact in a double. */
+#define LARGEST_FIELD 9e15
+
+static bool is_blank(char c)
+{
+	return c == ' ' || c == '\t';
+}
+
+/* Nearly all fields are small integers, for which strtod() is slow. */
+static char *parse_field(char *text, double *value)
+{
+	bool negative = *text == '-';
+	char *digits = text + negative, *end = digits;
+	int64_t whole = 0;
+
+	while (*end >= '0' && *end <= '9' && end - digits < 15)
+		whole = 10 * whole + (*end++ - '0');
+	*value = negative ? -whole : whole;
+	if (end > digits && (is_blank(*end) || !*end))
+		return end;
+	*value = g_ascii_strtod(text, &end);
+	if (!isfinite(*value) || !(is_blank(*end) || !*end))
+		return NULL;
+	*value = fmin(*value, LARGEST_FIELD);
+	return end;
+}
+
+static bool parse_fields(input_t *input, char *line, double *fields)
+{
+	for (int i = 0; i < SWF_FIELDS; i++) {
+		char *end;
+
+		while (is_blank(*line))
+			line++;
+		if (!*line)
+			return input_fail(input, "%d fields, where SWF has %d",
+					  i, SWF_FIELDS);
+		end = parse_field(line, &fields[i]);
+		if (!end)
+			return input_fail(
+				input, "field %d is '%.*s', not a number",
+				i + 1, (int) MIN(strcspn(line, " \t"), 40),
+				line);
+		line = end;
+	}
+	return true;
+}
+
+/* names maps a partition's number to its name. */
+static void read_comment(const char *comment, GHashTable *names)
+{
+	const char *key = "Partition:";
+	char *name;
+	double number;
+
+	comment += strspn(comment, "; \t");
+	if (!g_str_has_prefix(comment, key) ||
+	    g_hash_table_size(names) >= 100 * TRACE_MAX_PARTITIONS)
+		return;
+	number = g_ascii_strtod(comment + strlen(key), &name);
+	if (!is_blank(*name) || !(number >= 0))
+		return;
+	name += strspn(name, " \t");
+	/* Logs differ on this line: some describe the partition in words. */
+	if (*name && !name[strcspn(name, " \t") +
+			   strspn(name + strcspn(name, " \t"), " \t")])
+		g_hash_table_insert(names, g_memdup2(&number, sizeof(number)),
+				    g_strndup(name, strcspn(name, " \t")));
+}
+
+static const char *partition_name(GHashTable *names, double number)
+{
+	char *name = g_hash_table_lookup(names, &number);
+
+	if (number < 0)
+		return DEFAULT_PARTITION;
+	if (!name) {
+		name = g_strdup_printf("p%.0f", number);
+		g_hash_table_insert(names, g_memdup2(&number, sizeof(number)),
+				    name);
+	}
+	return name;
+}
+
+/* 0 stands for unknown. */
+static uint32_t identity(double field)
+{
+	return field < 0 ? 0 : (uint32_t) ((uint64_t) field + 1);
+}
+
+static bool add_job(reader_t *reader, const double *fields, GHashTable *names)
+{
+	double status = fields[SWF_STATUS], run = fields[SWF_RUN];
+	bool allocated = fields[SWF_CPUS] > 0;
+	finished_job_t job = {
+		.id = MAX(fields[SWF_ID], 0),
+		.submit = fields[SWF_SUBMIT],
+		.wait = fields[SWF_WAIT],
+		.run = run,
+		.limit = fields[SWF_LIMIT],
+		.cpus = fields[allocated ? SWF_CPUS : SWF_REQUESTED_CPUS],
+		.user = identity(fields[SWF_USER]),
+		.name = identity(fields[SWF_PROGRAM]),
+	};
+
+	if (status >= STATUS_FIRST_PART && status <= STATUS_LAST_PART)
+		return reader_skip(reader, SKIP_STEP);
+	if (run <= 0 && (status == STATUS_CANCELLED || !allocated))
+		return reader_skip(reader, SKIP_NEVER_RAN);
+	if (run < 0 || job.cpus <= 0 || job.submit < 0)
+		return reader_skip(reader, SKIP_INCOMPLETE);
+	job.ran_in = partition_name(names, fields[SWF_PARTITION]);
+	return reader_add(reader, &job);
+}
+
+static guint hash_number(const void *number)
+{
+	return identity(*(const double *) number);
+}
+
+bool swf_read(reader_t *reader)
+{
+	g_autoptr(GHashTable) names = g_hash_table_new_full(
+		hash_number, g_double_equal, g_free, g_free);
+	double fields[SWF_FIELDS] = { 0 };
+	char *line;
+
+	reader->trace->format = "swf";
+	while ((line = input_line(&reader->input))) {
+		while (is_blank(*line))
+			line++;
+		if (*line == ';' || *line == '#')
+			read_comment(line, names);
+		else if (*line && parse_fields(&reader->input, line, fields))
+			add_job(reader, fields, names);
+	}
+	return !reader->input.error;
+}

@@ -1,0 +1,112 @@
+#include "contrib/cli/trace/trace.h"
+
+#include <string.h>
+
+#include "contrib/cli/trace/reader.h"
+
+const trace_reason_t trace_skip_reasons[SKIP_REASONS] = {
+	[SKIP_STEP] = { "steps", "job steps" },
+	[SKIP_UNFINISHED] = { "unfinished", "unfinished" },
+	[SKIP_NEVER_RAN] = { "never_ran", "never ran" },
+	[SKIP_INCOMPLETE] = { "incomplete", "with no recorded size or times" },
+};
+
+trace_t *trace_new(void)
+{
+	trace_t *trace = g_new0(trace_t, 1);
+
+	trace->jobs = g_array_new(false, false, sizeof(trace_job_t));
+	trace->partitions = g_ptr_array_new_with_free_func(g_free);
+	return trace;
+}
+
+void trace_free(trace_t *trace)
+{
+	if (!trace)
+		return;
+	g_array_unref(trace->jobs);
+	g_ptr_array_unref(trace->partitions);
+	g_free(trace);
+}
+
+static int by_submit(const void *a, const void *b)
+{
+	const trace_job_t *first = a, *second = b;
+
+	return (first->submit > second->submit) -
+	       (first->submit < second->submit);
+}
+
+static void sort_jobs(GArray *jobs)
+{
+	for (size_t i = 1; i < jobs->len; i++) {
+		const trace_job_t *job = &g_array_index(jobs, trace_job_t, i);
+
+		if (by_submit(job - 1, job) > 0) {
+			g_array_sort(jobs, by_submit);
+			return;
+		}
+	}
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *) a, *(char *const *) b);
+}
+
+/* So that a replay does not depend on the order of the file's records. */
+static void sort_partitions(const reader_t *reader)
+{
+	trace_t *trace = reader->trace;
+	uint16_t new_index[TRACE_MAX_PARTITIONS];
+
+	g_ptr_array_sort(trace->partitions, by_name);
+	for (size_t i = 0; i < trace->partitions->len; i++) {
+		const uint16_t *old_index = g_hash_table_lookup(
+			reader->partitions, trace->partitions->pdata[i]);
+
+		new_index[*old_index] = i;
+	}
+	for (size_t i = 0; i < trace->jobs->len; i++) {
+		trace_job_t *job = &g_array_index(trace->jobs, trace_job_t, i);
+
+		job->home = new_index[job->home];
+		job->ran_in = new_index[job->ran_in];
+	}
+}
+
+static void fail_without_jobs(reader_t *reader)
+{
+	g_autoptr(GString) reasons = g_string_new("");
+
+	for (int i = 0; i < SKIP_REASONS; i++)
+		if (reader->trace->skipped[i])
+			g_string_append_printf(reasons, "%s %zu %s",
+					       reasons->len ? "," : "; skipped",
+					       reader->trace->skipped[i],
+					       trace_skip_reasons[i].meaning);
+	reader->input.line = 0;
+	input_fail(&reader->input, "no finished job to replay%s", reasons->str);
+}
+
+trace_t *trace_read(const char *path, const char *columns, GError **error)
+{
+	g_autoptr(trace_t) trace = trace_new();
+	g_autoptr(GHashTable) partitions =
+		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	reader_t reader = { .trace = trace,
+			    .columns = columns,
+			    .partitions = partitions };
+
+	if (input_open(&reader.input, path) && swf_read(&reader) &&
+	    !trace->jobs->len)
+		fail_without_jobs(&reader);
+	input_close(&reader.input);
+	if (reader.input.error) {
+		g_propagate_error(error, reader.input.error);
+		return NULL;
+	}
+	sort_jobs(trace->jobs);
+	sort_partitions(&reader);
+	return g_steal_pointer(&trace);
+}
