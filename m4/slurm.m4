@@ -78,9 +78,9 @@ Give the source of $SLURM_RELEASE, or name another Slurm by --with-slurm=PREFIX.
 AS_VERSION_COMPARE([$SLURM_RELEASE], [spillway_oldest_slurm], [AC_MSG_ERROR([dnl
 Slurm $SLURM_RELEASE is too old: Spillway needs spillway_oldest_slurm or later])])
 AS_CASE([" spillway_tested_slurm "], [*" ${SLURM_RELEASE%.*} "*], [],
-	[AC_CONFIG_COMMANDS_POST([AC_MSG_WARN([dnl
+	[AC_MSG_WARN([dnl
 Spillway has not been run on Slurm $SLURM_RELEASE, only on: spillway_tested_slurm.
-Run the cluster tests before you use it; see docs/development.md.])])])
+Run the cluster tests before you use it; see docs/development.md.])])
 ])
 
 # Slurm's default PluginDir is the folder of its private library.
