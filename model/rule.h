@@ -26,6 +26,14 @@ typedef struct {
 } waiting_job_t;
 
 typedef struct {
+	double start;
+	double latest_end; /* by its time limit; INFINITY for none */
+	float cpus;	   /* in this partition */
+	float predicted;   /* run time; 0 if unknown */
+	uint32_t id;	   /* the host's own handle */
+} running_job_t;
+
+typedef struct {
 	bool up;	       /* otherwise it neither gives nor takes */
 	resources_t capacity;  /* usable */
 	resources_t allocated; /* includes lent; moves add to both */

@@ -5,11 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "contrib/cli/replay/replay.h"
+
 static const struct command {
 	const char *name;
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "replay", replay_command,
+	  "replay a job history under several policies" },
 	{ NULL, NULL, NULL },
 };
 

@@ -1,0 +1,38 @@
+/*
+ * A policy decides where jobs wait and when they move; each partition's own
+ * scheduler does the rest. It acts through sim.h. Only arrive is required.
+ */
+#ifndef SPILLWAY_REPLAY_POLICY_H
+#define SPILLWAY_REPLAY_POLICY_H
+
+#include "contrib/cli/replay/sim.h"
+
+struct policy {
+	const char *name;
+	const char *summary;
+	bool predicts; /* whether it calls sim_predicted() */
+	bool shares;   /* whether jobs wait in all partitions on their routes */
+
+	/* May set sim->state, which end frees; without end, g_free() does. */
+	void (*begin)(sim_t *sim);
+	void (*end)(sim_t *sim);
+
+	/* Enqueues the job, or holds it and does so from a later hook. */
+	void (*arrive)(sim_t *sim, uint32_t job);
+	void (*started)(sim_t *sim, uint32_t job, int partition);
+	/* Its CPUs are free, and no waiting job has taken them yet. */
+	void (*completed)(sim_t *sim, uint32_t job, int partition);
+	/* After all that happens at one time, and the starts that follow. */
+	void (*settled)(sim_t *sim);
+};
+
+extern const policy_t policy_none, policy_multi, policy_multi_short,
+	policy_arrival, policy_spillway;
+
+/* Those that --policy can name, up to a NULL. */
+extern const policy_t *const policy_table[];
+
+/* Returns NULL if there is none of that name. */
+const policy_t *policy_find(const char *name);
+
+#endif

@@ -1,0 +1,116 @@
+#include "contrib/cli/replay/replay.h"
+
+#include "contrib/cli/replay/policy.h"
+
+enum {
+	JOBS_PER_PROGRESS = 16384
+};
+
+static replay_result_t *result_new(const trace_t *trace, const policy_t *policy)
+{
+	replay_result_t *result = g_new0(replay_result_t, 1);
+	size_t count = trace->jobs->len;
+
+	result->policy = policy;
+	result->start = g_new(double, count);
+	result->partition = g_new(uint16_t, count);
+	if (policy->predicts)
+		result->predicted = g_new0(float, count);
+	for (size_t i = 0; i < count; i++) {
+		result->start[i] = NAN;
+		result->partition[i] =
+			g_array_index(trace->jobs, trace_job_t, i).home;
+	}
+	return result;
+}
+
+void replay_result_free(replay_result_t *result)
+{
+	if (!result)
+		return;
+	g_free(result->start);
+	g_free(result->partition);
+	g_free(result->predicted);
+	g_free(result);
+}
+
+static void submit(sim_t *sim, uint32_t job)
+{
+	const replay_setup_t *setup = sim->setup;
+	const trace_job_t *record = &sim->jobs[job];
+
+	if (setup->progress && job % JOBS_PER_PROGRESS == 0)
+		setup->progress(sim->policy,
+				(double) job / setup->trace->jobs->len);
+	if (record->cpus > setup->cpus[record->home]) {
+		sim->result->too_wide++;
+		return;
+	}
+	if (sim->guesser)
+		sim->result->predicted[job] =
+			guesser_guess(sim->guesser, record);
+	sim->policy->arrive(sim, job);
+	sim_settle(sim);
+}
+
+/* Takes the samples that are due before time. Returns how many there are now.
+ */
+static size_t sample_until(const sim_t *sim, size_t taken, double time)
+{
+	const replay_setup_t *setup = sim->setup;
+
+	while (setup->sample && setup->sample_period > 0) {
+		double due = sim->jobs[0].submit + taken * setup->sample_period;
+
+		if (due >= time)
+			break;
+		setup->sample(setup->sample_context, sim, due);
+		taken++;
+	}
+	return taken;
+}
+
+static void run_events(sim_t *sim)
+{
+	size_t count = sim->setup->trace->jobs->len, next = 0, samples = 0;
+
+	for (;;) {
+		double arrival =
+			next < count ? sim->jobs[next].submit : INFINITY;
+		double ending = sim_next_ending(sim);
+		double time = MIN(MIN(arrival, ending), sim->alarm);
+
+		if (time == INFINITY)
+			return;
+		samples = sample_until(sim, samples, time);
+		sim->now = time;
+		if (sim->alarm <= time)
+			sim->alarm = INFINITY;
+		while (sim_next_ending(sim) <= time)
+			sim_complete(sim);
+		sim_settle(sim);
+		while (next < count && sim->jobs[next].submit <= time)
+			submit(sim, next++);
+		if (sim->policy->settled) {
+			sim->policy->settled(sim);
+			sim_settle(sim);
+		}
+	}
+}
+
+replay_result_t *replay_run(const replay_setup_t *setup, const policy_t *policy)
+{
+	replay_result_t *result = result_new(setup->trace, policy);
+	sim_t sim;
+
+	sim_init(&sim, setup, result);
+	if (policy->begin)
+		policy->begin(&sim);
+	run_events(&sim);
+	if (policy->end)
+		policy->end(&sim);
+	else
+		g_free(sim.state);
+	sim_destroy(&sim);
+	return result;
+}

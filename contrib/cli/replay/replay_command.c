@@ -1,0 +1,273 @@
+/* `spillway replay`: what would each policy have done with these jobs? */
+#include "contrib/cli/command.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "contrib/cli/replay/comparison.h"
+#include "contrib/cli/replay/policy.h"
+
+enum {
+	MAX_RESERVATIONS = 100000,
+	BAR_WIDTH = 30
+};
+
+typedef struct {
+	char *partitions, *policies, *params, *columns, *predictor, *schedule;
+	int reservations;
+	gboolean json;
+} options_t;
+
+static void options_clear(options_t *options)
+{
+	g_free(options->partitions);
+	g_free(options->policies);
+	g_free(options->params);
+	g_free(options->columns);
+	g_free(options->predictor);
+	g_free(options->schedule);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options_t, options_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(settings_t, settings_free)
+
+static char *describe_policies(void)
+{
+	GString *text = g_string_new("Policies:\n");
+
+	for (const policy_t *const *policy = policy_table; *policy; policy++)
+		g_string_append_printf(text, "  %-16s%s\n", (*policy)->name,
+				       (*policy)->summary);
+	g_string_append(
+		text,
+		"\nExamples:\n"
+		"  sacct -aXP -S now-90days -o "
+		"JobID,User,JobName,Partition,\\\n"
+		"Submit,Eligible,Start,End,NCPUS,Timelimit,State | spillway "
+		"replay -\n"
+		"  spillway replay jobs.swf.gz --partitions p1=100,p2=100 \\\n"
+		"      --params 'spillway_routes=p1>p2,spillway_t1=90%'\n");
+	return g_string_free(text, false);
+}
+
+static bool parse_options(int *argc, char ***argv, options_t *options)
+{
+	g_autofree char *examples = describe_policies();
+	const GOptionEntry entries[] = {
+		{ "partitions", 0, 0, G_OPTION_ARG_FILENAME,
+		  &options->partitions,
+		  "CPUs of each partition (default: its peak use)",
+		  "NAME=CPUS,..." },
+		{ "policy", 0, 0, G_OPTION_ARG_STRING, &options->policies,
+		  "What to compare (default: none,multi,spillway)",
+		  "NAME,..." },
+		{ "params", 0, 0, G_OPTION_ARG_FILENAME, &options->params,
+		  "SchedulerParameters (default: all partitions in one group)",
+		  "TEXT" },
+		{ "reservations", 0, 0, G_OPTION_ARG_INT,
+		  &options->reservations,
+		  "Jobs that backfill plans for (default: 1, which is EASY)",
+		  "N" },
+		{ "predictor", 0, 0, G_OPTION_ARG_STRING, &options->predictor,
+		  "nearest (default, as in the plugin), limit or last-two",
+		  "NAME" },
+		{ "columns", 0, 0, G_OPTION_ARG_STRING, &options->columns,
+		  "The columns of a file that has no header", "NAME,..." },
+		{ "schedule", 0, 0, G_OPTION_ARG_FILENAME, &options->schedule,
+		  "Write each job's start under the one policy", "FILE" },
+		{ "json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print JSON",
+		  NULL },
+		G_OPTION_ENTRY_NULL
+	};
+
+	return command_parse(argc, argv, entries, "TRACE",
+			     "Replays a job history on a simulated cluster, "
+			     "under each policy.\nTRACE is a file, or - for "
+			     "standard input.",
+			     examples);
+}
+
+/* Returns NULL after it has reported wrong usage. */
+static GPtrArray *choose_policies(const options_t *options)
+{
+	g_auto(GStrv) names = g_strsplit(
+		options->policies ? options->policies : "none,multi,spillway",
+		",", 0);
+	g_autoptr(GPtrArray) policies = g_ptr_array_new();
+
+	for (char **name = names; *name; name++) {
+		const policy_t *policy = policy_find(g_strstrip(*name));
+
+		if (!policy) {
+			command_fail(STATUS_USAGE,
+				     "no policy '%s'; --help lists them",
+				     *name);
+			return NULL;
+		}
+		g_ptr_array_add(policies, (void *) policy);
+	}
+	if (!policies->len)
+		command_fail(STATUS_USAGE, "--policy names no policy");
+	else if (options->schedule && policies->len > 1)
+		command_fail(STATUS_USAGE, "--schedule needs one --policy");
+	else
+		return g_steal_pointer(&policies);
+	return NULL;
+}
+
+static int choose_backfill_and_guess(const options_t *options,
+				     replay_setup_t *setup)
+{
+	static const char *const guesses[] = { [GUESS_NEAREST] = "nearest",
+					       [GUESS_LIMIT] = "limit",
+					       [GUESS_LAST_TWO] = "last-two" };
+
+	if (options->reservations < 1 ||
+	    options->reservations > MAX_RESERVATIONS)
+		return command_fail(STATUS_USAGE,
+				    "--reservations must be from 1 to %d",
+				    MAX_RESERVATIONS);
+	setup->reservations = options->reservations;
+	for (size_t i = 0; i < G_N_ELEMENTS(guesses); i++) {
+		setup->guess = i;
+		if (!options->predictor ||
+		    g_str_equal(options->predictor, guesses[i]))
+			return STATUS_OK;
+	}
+	return command_fail(STATUS_USAGE,
+			    "no predictor '%s'; expected nearest, limit or "
+			    "last-two",
+			    options->predictor);
+}
+
+static void print_complaint(void *context G_GNUC_UNUSED, complaint_t kind,
+			    const char *text)
+{
+	command_fail(STATUS_USAGE, "--params: %s%s",
+		     kind == COMPLAINT_WARNING ? "warning: " : "", text);
+}
+
+/* With no group and no route, all partitions are one group. */
+static settings_t *make_settings(const char *params, const sizes_t *sizes)
+{
+	const char *const *names = (const char *const *) sizes->names->pdata;
+	listener_t listener = { print_complaint, NULL };
+	g_autofree char *grouped = NULL;
+	g_autofree char *lowered = g_ascii_strdown(params ? params : "", -1);
+
+	if (sizes->names->len > 1 && !strstr(lowered, "spillway_groups") &&
+	    !strstr(lowered, "spillway_routes"))
+		params = grouped =
+			g_strconcat("spillway_groups=*,", params, NULL);
+	return settings_parse(params, names, sizes->names->len, listener);
+}
+
+static void draw_progress(const policy_t *policy, double share)
+{
+	g_autofree char *bar = g_strnfill(share * BAR_WIDTH, '#');
+
+	fprintf(stderr, "\r%-16s[%-*s] %3.0f%%", policy->name, BAR_WIDTH, bar,
+		100 * share);
+}
+
+static void print_schedule(const replay_setup_t *setup,
+			   const replay_result_t *result, FILE *out)
+{
+	const settings_t *settings = setup->settings;
+	g_auto(GStrv) names = g_new0(char *, settings->partition_count + 1);
+
+	for (int i = 0; i < settings->partition_count; i++)
+		names[i] = table_harmless(settings->partitions[i].name);
+	fputs("job\tsubmit\tstart\tpartition\n", out);
+	for (size_t i = 0; i < setup->trace->jobs->len; i++) {
+		const trace_job_t *job =
+			&g_array_index(setup->trace->jobs, trace_job_t, i);
+
+		if (!isnan(result->start[i]))
+			fprintf(out,
+				"%" G_GUINT64_FORMAT "\t%.15g\t%.15g\t%s\n",
+				job->id, job->submit, result->start[i],
+				names[result->partition[i]]);
+	}
+}
+
+static bool write_schedule(const char *path, const replay_setup_t *setup,
+			   const replay_result_t *result)
+{
+	FILE *out = fopen(path, "w");
+	bool written;
+
+	if (!out)
+		return false;
+	print_schedule(setup, result, out);
+	written = !ferror(out);
+	return !fclose(out) && written;
+}
+
+static int compare(const options_t *options, const GPtrArray *policies,
+		   const replay_setup_t *setup, const sizes_t *sizes)
+{
+	g_autoptr(comparison_t) comparison = comparison_new(setup, sizes);
+
+	for (size_t i = 0; i < policies->len; i++) {
+		g_autoptr(replay_result_t) result =
+			replay_run(setup, policies->pdata[i]);
+
+		if (setup->progress)
+			fputs("\r\033[K", stderr);
+		comparison_add(comparison, result);
+		if (options->schedule &&
+		    !write_schedule(options->schedule, setup, result))
+			return command_fail(
+				STATUS_FAILED, "cannot write %s: %s",
+				options->schedule, g_strerror(errno));
+	}
+	if (options->json)
+		table_print_json(comparison_to_json(comparison), stdout);
+	else
+		comparison_print(comparison, stdout);
+	return STATUS_OK;
+}
+
+static int replay_trace(const options_t *options, const GPtrArray *policies,
+			replay_setup_t setup)
+{
+	g_autoptr(sizes_t) sizes = sizes_new(setup.trace);
+	g_autoptr(settings_t) settings = NULL;
+	g_autoptr(GError) error = NULL;
+
+	if (options->partitions &&
+	    !sizes_parse(sizes, options->partitions, &error))
+		return command_fail(STATUS_USAGE, "%s", error->message);
+	sizes_from_peak_use(sizes, setup.trace);
+	settings = make_settings(options->params, sizes);
+	if (!settings)
+		return STATUS_USAGE;
+	setup.settings = settings;
+	setup.cpus = (const uint32_t *) sizes->cpus->data;
+	if (isatty(STDERR_FILENO))
+		setup.progress = draw_progress;
+	return compare(options, policies, &setup, sizes);
+}
+
+int replay_command(int argc, char **argv)
+{
+	g_auto(options_t) options = { .reservations = 1 };
+	g_autoptr(GPtrArray) policies = NULL;
+	g_autoptr(trace_t) trace = NULL;
+	g_autoptr(GError) error = NULL;
+	replay_setup_t setup = { 0 };
+
+	if (!parse_options(&argc, &argv, &options))
+		return STATUS_USAGE;
+	if (argc != 2)
+		return command_fail(STATUS_USAGE,
+				    "expected one trace; see --help");
+	policies = choose_policies(&options);
+	if (!policies || choose_backfill_and_guess(&options, &setup))
+		return STATUS_USAGE;
+	trace = trace_read(argv[1], options.columns, &error);
+	if (!trace)
+		return command_fail(STATUS_FAILED, "%s", error->message);
+	setup.trace = trace;
+	return replay_trace(&options, policies, setup);
+}

@@ -1,0 +1,143 @@
+#include "contrib/cli/replay/sizes.h"
+
+#include <gsl/gsl_sort.h>
+#include <string.h>
+
+#include "contrib/cli/command.h"
+
+static void add_partition(sizes_t *sizes, const char *name)
+{
+	g_ptr_array_add(sizes->names, g_strdup(name));
+	g_ptr_array_add(sizes->sources, NULL);
+	g_array_set_size(sizes->cpus, sizes->names->len);
+}
+
+sizes_t *sizes_new(const trace_t *trace)
+{
+	sizes_t *sizes = g_new(sizes_t, 1);
+
+	sizes->names = g_ptr_array_new_with_free_func(g_free);
+	sizes->cpus = g_array_new(false, true, sizeof(uint32_t));
+	sizes->sources = g_ptr_array_new();
+	for (size_t i = 0; i < trace->partitions->len; i++)
+		add_partition(sizes, trace->partitions->pdata[i]);
+	return sizes;
+}
+
+void sizes_free(sizes_t *sizes)
+{
+	if (!sizes)
+		return;
+	g_ptr_array_unref(sizes->names);
+	g_array_unref(sizes->cpus);
+	g_ptr_array_unref(sizes->sources);
+	g_free(sizes);
+}
+
+bool sizes_set(sizes_t *sizes, const char *name, uint32_t cpus,
+	       const char *source)
+{
+	guint index = sizes->names->len;
+
+	if (!g_ptr_array_find_with_equal_func(sizes->names, name, g_str_equal,
+					      &index))
+		add_partition(sizes, name);
+	if (sizes->sources->pdata[index])
+		return false;
+	g_array_index(sizes->cpus, uint32_t, index) = cpus;
+	sizes->sources->pdata[index] = (char *) source;
+	return true;
+}
+
+/* Returns what is wrong with the item, or NULL. */
+static const char *parse_item(sizes_t *sizes, const char *item)
+{
+	const char *equals = strrchr(item, '=');
+	g_autofree char *name = NULL;
+	guint64 cpus;
+
+	if (!equals || equals == item)
+		return "is not of the form NAME=CPUS";
+	if (!g_ascii_string_to_unsigned(equals + 1, 10, 1, TRACE_MAX_CPUS,
+					&cpus, NULL))
+		return "needs a whole number of CPUs, from 1 to 100 million";
+	name = g_strndup(item, equals - item);
+	if (!sizes_set(sizes, name, cpus, "--partitions"))
+		return "repeats a partition";
+	if (sizes->names->len > TRACE_MAX_PARTITIONS)
+		return "is one partition too many";
+	return NULL;
+}
+
+bool sizes_parse(sizes_t *sizes, const char *text, GError **error)
+{
+	g_auto(GStrv) items = g_strsplit(text, ",", 0);
+
+	for (char **item = items; *item; item++) {
+		const char *fault = parse_item(sizes, g_strstrip(*item));
+
+		if (fault) {
+			g_set_error(error, COMMAND_ERROR, 0,
+				    "--partitions: '%s' %s", *item, fault);
+			return false;
+		}
+	}
+	return true;
+}
+
+typedef struct {
+	GArray *times, *changes; /* double: when, and by how many CPUs */
+	double widest;
+} usage_t;
+
+static void add_change(usage_t *usage, double time, double change)
+{
+	g_array_append_val(usage->times, time);
+	g_array_append_val(usage->changes, change);
+}
+
+static uint32_t peak_of(const usage_t *usage)
+{
+	double *times = (double *) usage->times->data;
+	double *changes = (double *) usage->changes->data;
+	size_t count = usage->times->len;
+	double used = 0, peak = usage->widest;
+
+	gsl_sort2(times, 1, changes, 1, count);
+	for (size_t i = 0; i < count; i++) {
+		used += changes[i];
+		if (i + 1 == count || times[i + 1] > times[i])
+			peak = MAX(peak, used);
+	}
+	return CLAMP(peak, 1, TRACE_MAX_CPUS);
+}
+
+void sizes_from_peak_use(sizes_t *sizes, const trace_t *trace)
+{
+	size_t count = trace->partitions->len;
+	g_autofree usage_t *usages = g_new0(usage_t, count);
+
+	for (size_t i = 0; i < count; i++) {
+		usages[i].times = g_array_new(false, false, sizeof(double));
+		usages[i].changes = g_array_new(false, false, sizeof(double));
+	}
+	for (size_t i = 0; i < trace->jobs->len; i++) {
+		const trace_job_t *job =
+			&g_array_index(trace->jobs, trace_job_t, i);
+		double start = job->submit + MAX(job->recorded_wait, 0);
+
+		usages[job->home].widest =
+			MAX(usages[job->home].widest, job->cpus);
+		if (sizes->sources->pdata[job->ran_in])
+			continue;
+		add_change(&usages[job->ran_in], start, job->cpus);
+		add_change(&usages[job->ran_in], start + job->run,
+			   -(double) job->cpus);
+	}
+	for (size_t i = 0; i < count; i++) {
+		sizes_set(sizes, trace->partitions->pdata[i],
+			  peak_of(&usages[i]), "peak use");
+		g_array_unref(usages[i].times);
+		g_array_unref(usages[i].changes);
+	}
+}

@@ -1,0 +1,29 @@
+/* The partitions of a replay, how large each is, and how that is known. */
+#ifndef SPILLWAY_REPLAY_SIZES_H
+#define SPILLWAY_REPLAY_SIZES_H
+
+#include <stdbool.h>
+
+#include "contrib/cli/trace/trace.h"
+
+typedef struct {
+	GPtrArray *names;   /* the trace's, and then those that have no job */
+	GArray *cpus;	    /* uint32_t; 0 while unknown */
+	GPtrArray *sources; /* static text, such as "peak use" */
+} sizes_t;
+
+sizes_t *sizes_new(const trace_t *trace);
+void sizes_free(sizes_t *sizes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sizes_t, sizes_free)
+
+/* Adds the partition if it is new. Returns false if it has a size already. */
+bool sizes_set(sizes_t *sizes, const char *name, uint32_t cpus,
+	       const char *source);
+
+/* Takes the value of --partitions: "a=64,b=128". */
+bool sizes_parse(sizes_t *sizes, const char *text, GError **error);
+
+/* Gives each partition that has no size the most CPUs that it ever used. */
+void sizes_from_peak_use(sizes_t *sizes, const trace_t *trace);
+
+#endif
