@@ -16,3 +16,7 @@ include tests/unit/local.mk
 
 distclean-local:
 	rm -rf slurm-headers
+
+# Whole folders of scripts and text.
+EXTRA_DIST += contrib/lib docs tests/cluster
+EXTRA_DIST += contrib/sandbox

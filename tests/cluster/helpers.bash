@@ -1,0 +1,161 @@
+# Verbs for tests on real daemons. Each test has a sandbox of its own, so tests
+# can run in parallel. A file that has its own teardown calls stop_cluster.
+#
+#   load helpers
+#   @test "a job runs" {
+#           start_cluster -p a:1x2 -p b:1x2 --params spillway_groups=a+b
+#           job=$(submit -p a)
+#           wait_until job_is "$job" RUNNING a
+#   }
+
+bats_require_minimum_version 1.5.0
+# shellcheck source-path=SCRIPTDIR
+source "${BASH_SOURCE[0]%/*}/../../contrib/lib/common.sh"
+
+# sandbox COMMAND [ARGUMENT]...: contrib/sandbox on this test's cluster, as in
+# "sandbox kill slurmctld", "sandbox start slurmd-a-1" or "sandbox set LINE".
+sandbox() {
+	"$top/contrib/sandbox" "$1" "$CLUSTER" "${@:2}"
+}
+
+# Takes the options and lines of "contrib/sandbox up". Sets CLUSTER (its
+# folder), LOG (slurmctld's) and USER_A to USER_C, and enters $CLUSTER/work.
+start_cluster() {
+	# Other users cannot enter bats's own temporary folder.
+	CLUSTER=$(mktemp -d /tmp/spillway-test.XXXXXX)
+	LOG=$CLUSTER/log/slurmctld.log
+	sandbox up "$@" || return
+	# shellcheck source=/dev/null
+	source "$CLUSTER/env"
+	# shellcheck disable=SC2034 # for the tests
+	read -r USER_A USER_B USER_C <<<"$SANDBOX_USERS"
+	cd "$CLUSTER/work" || return
+}
+
+# Fails if slurmctld had died or does not end cleanly. KEEP_CLUSTER=1 keeps the
+# folder.
+stop_cluster() {
+	local status=0 queue='' clients
+	[[ ${CLUSTER-} ]] || return 0
+	if [[ ! ${BATS_TEST_COMPLETED-} && -e $CLUSTER/env ]]; then
+		queue=$(sandbox run timeout 5 squeue -a -t all -O \
+			JobID:8,Partition:10,UserName:8,State:12,Reason:24,NodeList) || true
+	fi
+	read -ra clients <<<"${BACKGROUND_CLIENTS-}"
+	kill_trees "${clients[@]}"
+	[[ ! -e $CLUSTER/env ]] || sandbox down || status=1
+	if ((status)) || [[ ! ${BATS_TEST_COMPLETED-} ]]; then
+		echo "$queue"
+		tail -n 60 "$CLUSTER"/log/{slurmctld,backup}.out 2>/dev/null || true
+	fi
+	cd / || return
+	[[ ${KEEP_CLUSTER-} ]] || rm -rf "$CLUSTER"
+	CLUSTER=
+	return "$status"
+}
+
+teardown() {
+	stop_cluster
+}
+
+# Only root can run the jobs of several users.
+needs_root() {
+	((EUID == 0)) || skip "needs root"
+}
+
+# as USER COMMAND...: such as: as "$USER_A" submit -p a
+as() {
+	if [[ $1 == "$(id -un)" ]]; then
+		"${@:2}"
+	elif [[ $2 == submit* ]]; then
+		SUBMIT_AS=$1 "${@:2}"
+	else
+		setpriv --reuid "$1" --regid "$(id -g "$1")" --init-groups "${@:2}"
+	fi
+}
+
+# submit [SBATCH OPTION]...: prints the job's id. Unless the options say
+# otherwise, the job sleeps until it is cancelled and has a 10-minute limit.
+# "-t 0" asks for an unlimited time; submit_untimed leaves the limit out.
+submit() {
+	submit_untimed -t 10 "$@"
+}
+
+submit_untimed() {
+	${SUBMIT_AS:+as "$SUBMIT_AS"} sbatch --parsable "$@" \
+		<<<$'#!/bin/sh\nexec sleep 36000'
+}
+
+# in_background COMMAND...: for srun and salloc; ended with the cluster.
+in_background() {
+	"$@" </dev/null 3>&- &
+	BACKGROUND_CLIENTS+=" $!"
+}
+
+# job_field JOB FIELD: a field of "squeue --Format", such as State, Partition,
+# Reason, NodeList, StartTime or admin_comment.
+job_field() {
+	squeue -h -a -t all -j "$1" -O "$2:0"
+}
+
+# job_is JOB STATE [PARTITION]
+job_is() {
+	[[ $(squeue -h -a -t all -j "$1" -o "%T${3:+ %P}") == "$2${3:+ $3}" ]]
+}
+
+# job_has JOB FIELD VALUE
+job_has() {
+	[[ $(job_field "$1" "$2") == "$3" ]]
+}
+
+# count_jobs [SQUEUE OPTION]...: array tasks count singly.
+count_jobs() {
+	squeue -h -a -r -o %i "$@" | wc -l
+}
+
+# jobs_are COUNT [SQUEUE OPTION]...: such as: jobs_are 2 -t running -p b
+jobs_are() {
+	(($(count_jobs "${@:2}") == $1))
+}
+
+# log_has PATTERN and log_count PATTERN: extended regular expressions.
+log_has() {
+	grep -Eq -- "$1" "$LOG"
+}
+
+log_count() {
+	grep -Ec -- "$1" "$LOG" || true
+}
+
+# bash's own "!" never fails a test.
+not() {
+	! "$@"
+}
+
+# wait_until [SECONDS] COMMAND...: 30 s unless given. Pass a command, not its
+# result: "$(...)" would be worked out only once.
+wait_until() {
+	local seconds=30
+	if [[ $1 =~ ^[0-9]+$ ]]; then seconds=$1 && shift; fi
+	poll $((seconds * ${TEST_SLOWDOWN:-1})) 0.2 "$@" && return
+	echo "not true after $seconds s: $*" >&2
+	return 1
+}
+
+# holds_for SECONDS COMMAND...
+holds_for() {
+	poll "$1" 0.3 not "${@:2}" || return 0
+	echo "did not hold for $1 s: ${*:2}" >&2
+	return 1
+}
+
+# Replaces the --params of start_cluster, and reconfigures.
+set_params() {
+	sandbox params "$1"
+}
+
+# Cancels every job and waits until the nodes are free.
+cancel_all() {
+	squeue -h -a -o %F | sort -u | xargs -r scancel --quiet
+	wait_until jobs_are 0
+}
