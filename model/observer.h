@@ -4,9 +4,22 @@
 
 #include "model/resources.h"
 
+/* Sums over finished jobs of size w that ran for r. */
+typedef struct {
+	double jobs;
+	double run;		 /* r */
+	resources_t work;	 /* w r */
+	resources_t variance;	 /* w w r */
+	resources_t persistence; /* w w r r / 2 */
+} job_moments_t;
+
 /* Only doubles, and all zero is the cold start: the state file stores them. */
 typedef struct {
-	double since, updated;
+	double updated;
+	double watched;	  /* faded seconds */
+	double submitted; /* faded jobs */
+	double finished;  /* jobs, ever */
+	job_moments_t moments;
 } observer_t;
 
 /* period is spillway_tune_period, which sets how fast the past fades. */
@@ -14,5 +27,25 @@ void observer_submitted(observer_t *observer, double now, double period,
 			double jobs);
 void observer_finished(observer_t *observer, double now, double period,
 		       resources_t size, double run);
+
+/*
+ * A partition's own load, as the exponential jobs of one width whose load has
+ * the same mean, the same variance and the same persistence in time.
+ */
+typedef struct {
+	double phi;   /* in the fullest resource */
+	double width; /* as a share of the partition */
+	double run;
+} workload_t;
+
+/*
+ * All zero if there is no load or no capacity. Until a job of its own has
+ * finished, its jobs are taken to be like those of stand_in.
+ */
+workload_t observer_workload(const observer_t *observer, double now,
+			     double period, resources_t capacity,
+			     const job_moments_t *stand_in);
+
+void job_moments_add(job_moments_t *sum, const job_moments_t *more);
 
 #endif

@@ -1,0 +1,139 @@
+#include "model/observer.h"
+
+/* However long a partition idles, it remembers what this many jobs were like.
+ */
+#define JOBS_KEPT 20.0
+
+/* Slurm counts in seconds, so a job of no length still ran for a moment. */
+#define SHORTEST_RUN 0.1
+
+/*
+ * The time constant of forgetting. Load means something only over several run
+ * times: 24 of them at the default period, which for hour-long jobs spans the
+ * daily cycle, and down to 3 where a short period asks for a quick response.
+ */
+static double memory(const observer_t *observer, double period)
+{
+	const job_moments_t *moments = &observer->moments;
+	double runs = period < 7.5 ? 3 : period < 60 ? 0.4 * period : 24;
+
+	if (moments->jobs <= 0)
+		return INFINITY;
+	return 4 * period + runs * moments->run / moments->jobs;
+}
+
+/* Moves the counts on to now. Returns the weight that the past keeps. */
+static double fade_counts(const observer_t *observer, double now, double period,
+			  double *watched, double *submitted)
+{
+	double elapsed = now - observer->updated, span, kept;
+
+	*watched = observer->watched;
+	*submitted = observer->submitted;
+	/* Nothing was seen yet, or the clock has stepped back. */
+	if (*submitted + observer->finished <= 0 || !(elapsed > 0))
+		return 1;
+	span = memory(observer, period);
+	kept = exp(-elapsed / span);
+	*watched =
+		*watched * kept + (isinf(span) ? elapsed : span * (1 - kept));
+	*submitted *= kept;
+	return kept;
+}
+
+static void advance(observer_t *observer, double now, double period)
+{
+	job_moments_t *moments = &observer->moments;
+	double kept = fade_counts(observer, now, period, &observer->watched,
+				  &observer->submitted);
+
+	observer->updated = now;
+	if (moments->jobs <= JOBS_KEPT)
+		return;
+	if (kept * moments->jobs < JOBS_KEPT)
+		kept = JOBS_KEPT / moments->jobs;
+	moments->jobs *= kept;
+	moments->run *= kept;
+	moments->work = resources_scale(moments->work, kept);
+	moments->variance = resources_scale(moments->variance, kept);
+	moments->persistence = resources_scale(moments->persistence, kept);
+}
+
+void observer_submitted(observer_t *observer, double now, double period,
+			double jobs)
+{
+	if (!isfinite(now + jobs) || jobs <= 0)
+		return;
+	advance(observer, now, period);
+	observer->submitted += jobs;
+}
+
+void job_moments_add(job_moments_t *sum, const job_moments_t *more)
+{
+	sum->jobs += more->jobs;
+	sum->run += more->run;
+	sum->work = resources_add(sum->work, more->work);
+	sum->variance = resources_add(sum->variance, more->variance);
+	sum->persistence = resources_add(sum->persistence, more->persistence);
+}
+
+void observer_finished(observer_t *observer, double now, double period,
+		       resources_t size, double run)
+{
+	resources_t square = { size.cpus * size.cpus, size.memory * size.memory,
+			       size.gpus * size.gpus };
+
+	/* A negative run time is a step of the clock, and says nothing. */
+	if (!isfinite(now + run + square.cpus + square.memory + square.gpus) ||
+	    run < 0)
+		return;
+	run = fmax(run, SHORTEST_RUN);
+	advance(observer, now, period);
+	observer->finished++;
+	job_moments_add(
+		&observer->moments,
+		&(job_moments_t){ .jobs = 1,
+				  .run = run,
+				  .work = resources_scale(size, run),
+				  .variance = resources_scale(square, run),
+				  .persistence = resources_scale(
+					  square, run * run / 2) });
+}
+
+/* Replaces fullest if this resource is fuller. phi is still per unit of rate.
+ */
+static void consider(workload_t *fullest, double capacity, double work,
+		     double variance, double persistence)
+{
+	if (capacity > 0 && variance > 0 && work > fullest->phi * capacity)
+		*fullest = (workload_t){ work / capacity,
+					 variance / (work * capacity),
+					 persistence / variance };
+}
+
+workload_t observer_workload(const observer_t *observer, double now,
+			     double period, resources_t capacity,
+			     const job_moments_t *stand_in)
+{
+	const job_moments_t *sums =
+		observer->moments.jobs > 0 ? &observer->moments : stand_in;
+	workload_t fullest = { 0 };
+	double watched, submitted;
+
+	if (!(capacity.cpus > 0) || !(sums->jobs > 0))
+		return fullest;
+	consider(&fullest, capacity.cpus, sums->work.cpus, sums->variance.cpus,
+		 sums->persistence.cpus);
+	consider(&fullest, capacity.memory, sums->work.memory,
+		 sums->variance.memory, sums->persistence.memory);
+	consider(&fullest, capacity.gpus, sums->work.gpus, sums->variance.gpus,
+		 sums->persistence.gpus);
+	fade_counts(observer, now, period, &watched, &submitted);
+	/* A first burst is no rate: spread it over at least one run time. */
+	watched = fmax(watched, fmax(period, sums->run / sums->jobs));
+	fullest.phi *= submitted / (watched * sums->jobs);
+	if (fullest.phi > 0 && fullest.run > 0 &&
+	    isfinite(fullest.phi + fullest.width + fullest.run))
+		return fullest;
+	return (workload_t){ 0 };
+}

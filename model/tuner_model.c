@@ -1,0 +1,217 @@
+#include "model/tuner_model.h"
+
+#include <stdlib.h>
+
+/* An overloaded cluster has no steady state, so it is tuned as if at this. */
+#define HIGHEST_PHI 0.98
+
+/* These bound the time of a solve. Larger values would change no choice. */
+#define MOST_SLOTS 4096.0
+#define HIGHEST_T2 1e4
+
+#define TOLERANCE 1e-7
+
+static double amount(resources_t resources, int kind)
+{
+	return kind == 0   ? resources.cpus
+	       : kind == 1 ? resources.memory
+			   : resources.gpus;
+}
+
+/* The scarcest resource that every site has. It measures their sizes. */
+static int common_resource(const tuner_model_t *model)
+{
+	double highest = 0;
+	int scarcest = 0;
+
+	for (int kind = 0; kind < 3; kind++) {
+		double load = 0, capacity = 0;
+		bool common = true;
+
+		for (int i = 0; i < model->count; i++) {
+			const tuned_partition_t *partition =
+				model->sites[i].partition;
+			resources_t work = partition->observer.moments.work;
+			double level =
+				resources_level(work, partition->capacity);
+
+			common &= amount(partition->capacity, kind) > 0;
+			capacity += amount(partition->capacity, kind);
+			if (level > 0)
+				load += partition->phi * amount(work, kind) /
+					level;
+		}
+		if (common && load > highest * capacity) {
+			highest = load / capacity;
+			scarcest = kind;
+		}
+	}
+	return scarcest;
+}
+
+/* Pools the sites' workloads. The width is in units of the resource. */
+static workload_t typical_job(const tuner_model_t *model, int kind)
+{
+	double capacity = 0, largest = 0;
+	double load = 0, variance = 0, persistence = 0;
+
+	for (int i = 0; i < model->count; i++) {
+		const tuned_partition_t *partition = model->sites[i].partition;
+		workload_t own = partition->workload;
+		double size = amount(partition->capacity, kind);
+		double spread = own.phi * size * own.width * size;
+
+		capacity += size;
+		largest = fmax(largest, size);
+		load += own.phi * size;
+		variance += spread;
+		persistence += spread * own.run;
+	}
+	if (!(persistence > 0) || load < 1e-9 * capacity)
+		return (workload_t){ 0 };
+	return (workload_t){ load / capacity,
+			     fmax(variance / load, largest / MOST_SLOTS),
+			     persistence / variance };
+}
+
+static void size_stations(tuner_model_t *model, int kind, workload_t typical)
+{
+	double scale = fmin(1, HIGHEST_PHI / typical.phi);
+
+	for (int i = 0; i < model->count; i++) {
+		tuner_site_t *site = &model->sites[i];
+		station_t *station = &model->network->stations[i];
+		double capacity =
+			amount(site->partition->capacity, kind) / typical.width;
+
+		station->slots = fmax(capacity, 1);
+		station->speed = capacity / station->slots;
+		station->arrivals = scale * site->partition->phi * capacity;
+		site->queue_alone = station_queue_alone(station);
+	}
+	model->run = typical.run;
+}
+
+bool tuner_model_build(tuner_model_t *model, const tuner_group_t *group)
+{
+	const settings_t *settings = group->settings;
+	int routes = 0, kind;
+	workload_t typical;
+
+	*model = (tuner_model_t){
+		.sites = calloc(group->count, sizeof(tuner_site_t)),
+		.station_of = calloc(settings->partition_count, sizeof(int)),
+		.probe_cost = group->probe_cost,
+	};
+	if (!model->sites || !model->station_of)
+		return false;
+	for (int k = 0; k < group->count; k++) {
+		int i = group->members[k];
+
+		model->station_of[i] = -1;
+		if (!(group->partitions[i].capacity.cpus > 0))
+			continue;
+		model->station_of[i] = model->count;
+		model->sites[model->count++] =
+			(tuner_site_t){ .settings = &settings->partitions[i],
+					.partition = &group->partitions[i],
+					.knobs = KNOBS_UNTUNED };
+		routes += settings->partitions[i].give_count;
+	}
+	kind = common_resource(model);
+	typical = typical_job(model, kind);
+	if (typical.phi == 0)
+		return true;
+	model->routes = calloc(routes + 1, sizeof(int));
+	model->network =
+		network_create(model->count, routes,
+			       (protocol_t){ .push = true, .pull = true });
+	if (!model->routes || !model->network)
+		return false;
+	size_stations(model, kind, typical);
+	return true;
+}
+
+void tuner_model_clear(tuner_model_t *model)
+{
+	network_free(model->network);
+	free(model->routes);
+	free(model->station_of);
+	free(model->sites);
+}
+
+/* A neighbour with no capacity uses up its place in the list. */
+static void apply_knobs(tuner_model_t *model)
+{
+	int *route = model->routes;
+
+	for (int i = 0; i < model->count; i++) {
+		const tuner_site_t *site = &model->sites[i];
+		station_t *station = &model->network->stations[i];
+		knobs_t knobs = settings_knobs(site->settings, site->knobs,
+					       site->partition->capacity.cpus);
+		int count = 0;
+
+		station->t1 = station->slots * fmin(knobs.t1, 1);
+		station->t2 =
+			station->slots * fmin(fmax(knobs.t2, 1), HIGHEST_T2);
+		for (int k = 0; k < knobs.neighbours; k++) {
+			int j = model->station_of[site->settings->give[k]];
+
+			if (j >= 0)
+				route[count++] = j;
+		}
+		model->corrected &= count == station->give_count;
+		station->give = route;
+		station->give_count = count;
+		route += count;
+	}
+}
+
+double tuner_model_cost(tuner_model_t *model)
+{
+	network_t *network = model->network;
+	double seconds = 0;
+	totals_t totals;
+
+	apply_knobs(model);
+	if (!model->corrected)
+		model->corrected = correction_find(
+			network->stations, model->count, &model->correction);
+	if (!model->corrected || !network_solve(network, TOLERANCE))
+		return NAN;
+	totals = network_totals(network);
+	for (int i = 0; i < model->count; i++)
+		seconds += model->sites[i].settings->move_cost *
+			   station_rate_out(&network->stations[i],
+					    &network->pressure[i],
+					    &network->held[i]);
+	seconds = seconds / totals.arrivals + model->probe_cost * totals.probes;
+	return correction_apply(model->correction, totals.wait) +
+	       seconds / model->run;
+}
+
+/* No guest queues, since T1 is at most 100%: the queue is all the owners'. */
+forecast_t tuner_model_forecast(const tuner_model_t *model, int site)
+{
+	const station_t *station = &model->network->stations[site];
+	const pressure_t *pressure = &model->network->pressure[site];
+	const occupancy_t *held = &model->network->held[site];
+	double capacity = station->slots * station->speed;
+	forecast_t forecast = {
+		.slots = capacity,
+		.lent = station_rate_in(pressure, held) / capacity,
+		.borrowed =
+			station_rate_out(station, pressure, held) / capacity,
+	};
+
+	if (station->arrivals > 1e-9 * capacity) {
+		double per_job = model->run / station->arrivals;
+
+		forecast.wait = held->queue * per_job;
+		forecast.wait_alone = model->sites[site].queue_alone * per_job;
+		forecast.moved_share =
+			forecast.borrowed * capacity / station->arrivals;
+	}
+	return forecast;
+}

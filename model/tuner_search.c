@@ -1,0 +1,232 @@
+#include "model/tuner_search.h"
+
+/* A knob changes only to save this share of the cost. */
+#define CLEAR_GAIN 0.03
+
+/* T2 leaves 100% only to save each job this share of a run time. */
+#define WORTHWHILE 0.001
+
+enum {
+	LOWEST_T1_PERCENT = 80,
+	T1_STEP_PERCENT = 4
+};
+
+/* T1 rises again only when the added wait is this far within owner_wait. */
+#define T1_RELEASE 0.75
+
+/* How long a donor's queue may be, in run times of its draining. */
+static const double patience[] = { 0.025, 0.05, 0.1, 0.2,  0.4, 0.8,
+				   1.6,	  3.2,	6.4, 12.8, 25.6 };
+
+static double highest_move_cost(const tuner_model_t *model)
+{
+	double highest = 0;
+
+	for (int i = 0; i < model->count; i++) {
+		const partition_settings_t *site = model->sites[i].settings;
+
+		if (site->give_count && site->t2.kind == THRESHOLD_AUTO)
+			highest = fmax(highest, site->move_cost);
+	}
+	return highest;
+}
+
+/*
+ * A queue drains by the spare capacity and, even where there is none, by
+ * chance, which grows as the root of the slots.
+ */
+static void try_patience(tuner_model_t *model, double runs)
+{
+	double highest = highest_move_cost(model);
+
+	for (int i = 0; i < model->count; i++) {
+		const station_t *station = &model->network->stations[i];
+		tuner_site_t *site = &model->sites[i];
+		double capacity = station->slots * station->speed;
+		double drain = fmax(capacity - station->arrivals, 0) +
+			       sqrt(capacity * station->speed);
+		double queue =
+			runs * drain * site->settings->move_cost / highest;
+
+		site->knobs.t2 = 1;
+		if (site->settings->give_count &&
+		    site->settings->t2.kind == THRESHOLD_AUTO)
+			site->knobs.t2 +=
+				round(100 * queue / station->slots) / 100;
+	}
+}
+
+/* Returns false if the last choice was 100% everywhere. */
+static bool try_last_t2(tuner_model_t *model)
+{
+	bool raised = false;
+
+	for (int i = 0; i < model->count; i++) {
+		tuner_site_t *site = &model->sites[i];
+		double last = site->partition->knobs.t2;
+
+		site->knobs.t2 =
+			last > 1 && site->settings->give_count ? last : 1;
+		raised |= site->knobs.t2 > 1;
+	}
+	return raised;
+}
+
+/* at_full is the cost with T2 = 100%. */
+static void choose_t2(tuner_model_t *model, double at_full)
+{
+	double best = at_full, best_runs = 0, margin;
+
+	/* Even with no moves at all, too little would be saved. */
+	if (highest_move_cost(model) *
+		    network_totals(model->network).moved_share <=
+	    model->run * WORTHWHILE / 2)
+		return;
+	for (size_t k = 0; k < sizeof(patience) / sizeof(*patience); k++) {
+		double cost;
+
+		try_patience(model, patience[k]);
+		cost = tuner_model_cost(model);
+		if (cost > best * (1 + CLEAR_GAIN / 10))
+			break;
+		if (cost < best) {
+			best = cost;
+			best_runs = patience[k];
+		}
+	}
+	/* No threshold has a say in the floor. */
+	margin =
+		fmax(CLEAR_GAIN * (best - model->correction.floor), WORTHWHILE);
+	if (at_full - best > margin / 2 && try_last_t2(model) &&
+	    tuner_model_cost(model) - best <= margin)
+		return;
+	try_patience(model, at_full - best > margin ? best_runs : 0);
+}
+
+static bool owners_suffer(const tuner_model_t *model, int i)
+{
+	const tuner_site_t *site = &model->sites[i];
+	forecast_t forecast = tuner_model_forecast(model, i);
+	double allowed = site->settings->owner_wait;
+
+	if (site->knobs.t1 > site->partition->knobs.t1)
+		allowed *= T1_RELEASE;
+	return site->settings->t1.kind == THRESHOLD_AUTO &&
+	       forecast.lent > forecast.borrowed + 1e-6 &&
+	       forecast.wait - forecast.wait_alone > allowed;
+}
+
+/*
+ * All step down together, since what one lender refuses goes to the others.
+ * Returns the cost of the result.
+ */
+static double choose_t1(tuner_model_t *model)
+{
+	for (;;) {
+		double cost = tuner_model_cost(model);
+		bool lowered = false;
+
+		for (int i = 0; i < model->count && !isnan(cost); i++) {
+			knobs_t *knobs = &model->sites[i].knobs;
+			double percent = round(100 * knobs->t1);
+
+			if (percent > LOWEST_T1_PERCENT &&
+			    owners_suffer(model, i)) {
+				knobs->t1 = (percent - T1_STEP_PERCENT) / 100;
+				lowered = true;
+			}
+		}
+		if (!lowered)
+			return cost;
+	}
+}
+
+static void try_neighbours(tuner_model_t *model, int neighbours)
+{
+	for (int i = 0; i < model->count; i++)
+		model->sites[i].knobs.neighbours = neighbours;
+}
+
+/* with_all is the cost with every neighbour. */
+static void choose_neighbours(tuner_model_t *model, double with_all)
+{
+	int longest = 0, last = NEIGHBOURS_ALL, choice = NEIGHBOURS_ALL;
+	double best = with_all, with_last = with_all;
+
+	for (int i = 0; i < model->count; i++) {
+		const tuner_site_t *site = &model->sites[i];
+
+		if (site->settings->neighbours == NEIGHBOURS_AUTO &&
+		    site->settings->give_count > longest) {
+			longest = site->settings->give_count;
+			last = site->partition->knobs.neighbours;
+		}
+	}
+	if (longest < 2)
+		return;
+	/* Down the powers of two, until fewer only cost more. */
+	for (int v = 1 << ilogb(longest - 1); v > 0; v /= 2) {
+		double cost;
+
+		try_neighbours(model, v);
+		cost = tuner_model_cost(model);
+		if (v == last)
+			with_last = cost;
+		if (cost < best) {
+			best = cost;
+			choice = v;
+		} else if (!(cost <= best * (1 + CLEAR_GAIN))) {
+			with_last = last <= v ? cost : with_last;
+			break;
+		}
+	}
+	if (last > 0 && with_last <= best * (1 + CLEAR_GAIN))
+		choice = last;
+	try_neighbours(model, choice);
+}
+
+static tuner_status_t search(tuner_model_t *model)
+{
+	double untuned = tuner_model_cost(model), cost;
+
+	if (isnan(untuned))
+		return TUNER_FAILED;
+	if (isfinite(untuned))
+		choose_t2(model, untuned);
+	cost = choose_t1(model);
+	if (isfinite(cost)) {
+		choose_neighbours(model, cost);
+		cost = tuner_model_cost(model);
+	}
+	if (isnan(cost))
+		return TUNER_FAILED;
+	return isfinite(untuned) ? TUNER_TUNED : TUNER_SATURATED;
+}
+
+static void publish(const tuner_model_t *model, const tuner_group_t *group)
+{
+	for (int k = 0; k < group->count; k++) {
+		int member = group->members[k];
+		int site = model->network ? model->station_of[member] : -1;
+		tuned_partition_t *partition = &group->partitions[member];
+
+		partition->knobs =
+			site < 0 ? KNOBS_UNTUNED : model->sites[site].knobs;
+		partition->forecast =
+			site < 0 ? (forecast_t){ 0 }
+				 : tuner_model_forecast(model, site);
+	}
+}
+
+tuner_status_t tuner_search(const tuner_group_t *group)
+{
+	tuner_status_t status = TUNER_FAILED;
+	tuner_model_t model;
+
+	if (tuner_model_build(&model, group))
+		status = model.network ? search(&model) : TUNER_TUNED;
+	if (status != TUNER_FAILED)
+		publish(&model, group);
+	tuner_model_clear(&model);
+	return status;
+}
