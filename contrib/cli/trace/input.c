@@ -50,6 +50,9 @@ bool input_open(input_t *input, const char *path)
 		return input_fail(input, "the file is empty");
 	if (g_str_has_prefix(input->next, BYTE_ORDER_MARK))
 		input->next += strlen(BYTE_ORDER_MARK);
+	input->newline = strchr(input->next, '\r') && !strchr(input->next, '\n')
+				 ? '\r'
+				 : '\n';
 	return true;
 }
 
@@ -112,7 +115,8 @@ char *input_line(input_t *input)
 	char *line, *stop;
 
 	do
-		stop = memchr(input->next, '\n', input->end - input->next);
+		stop = memchr(input->next, input->newline,
+			      input->end - input->next);
 	while (!stop && input_fill(input));
 	if (input->error || input->next == input->end)
 		return NULL;

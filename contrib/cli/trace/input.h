@@ -17,6 +17,7 @@ typedef struct {
 	gzFile file;
 	char *buffer;
 	size_t size;
+	char newline;	  /* '\r' in what Excel for Mac saves */
 	char *next, *end; /* the bytes not yet consumed; a NUL follows them */
 } input_t;
 

@@ -1,7 +1,14 @@
+contrib_cli_libcli_la_SOURCES += contrib/cli/trace/delimited.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/input.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/input.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/trace/jobcomp.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/reader.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/reader.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/trace/record.c
+contrib_cli_libcli_la_SOURCES += contrib/cli/trace/record.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/trace/sacct_json.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/swf.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/trace.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/trace.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/trace/values.c
+contrib_cli_libcli_la_SOURCES += contrib/cli/trace/values.h

@@ -36,7 +36,7 @@ static bool find_partition(reader_t *reader, const char *name, uint16_t *index)
 	return true;
 }
 
-static bool check_job(reader_t *reader, const finished_job_t *job)
+bool reader_check(reader_t *reader, const finished_job_t *job)
 {
 	input_t *input = &reader->input;
 
@@ -49,9 +49,9 @@ static bool check_job(reader_t *reader, const finished_job_t *job)
 	if (job->run > LONGEST_RUN)
 		return input_fail(input, "a run time of %g s is over 31 years",
 				  job->run);
-	if (job->submit + job->wait > LATEST_TIME)
+	if (job->submit + MAX(job->wait, 0) > LATEST_TIME)
 		return input_fail(input, "the time %.15g is not in seconds",
-				  job->submit + fmax(job->wait, 0));
+				  job->submit + MAX(job->wait, 0));
 	return true;
 }
 
@@ -60,7 +60,7 @@ bool reader_add(reader_t *reader, const finished_job_t *job)
 	double limit = job->limit > 0 ? job->limit : ASSUMED_LIMIT;
 	trace_job_t kept;
 
-	if (!check_job(reader, job))
+	if (!reader_check(reader, job))
 		return false;
 	kept = (trace_job_t){
 		.id = job->id,

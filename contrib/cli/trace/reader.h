@@ -4,9 +4,11 @@
 
 #include "contrib/cli/trace/input.h"
 #include "contrib/cli/trace/trace.h"
+#include "contrib/cli/trace/values.h"
 
 /* Slurm plans a job with no time limit as if it ran for a year. */
 #define UNLIMITED_SECONDS (365 * 86400.0)
+#define BLANKS " \t\r\n"
 #define DEFAULT_PARTITION "default"
 
 typedef struct {
@@ -14,6 +16,9 @@ typedef struct {
 	trace_t *trace;
 	const char *columns;	/* --columns, or NULL */
 	GHashTable *partitions; /* name to index */
+	GHashTable *seen;	/* fingerprints of the jobs so far */
+	calendar_t *calendar;
+	char *cluster; /* the first that a job named */
 } reader_t;
 
 /* A job that ran to its end. An unknown wait or limit is negative. */
@@ -26,9 +31,14 @@ typedef struct {
 } finished_job_t;
 
 /* These return false once they have called input_fail(). */
+bool reader_check(reader_t *reader, const finished_job_t *job);
 bool reader_add(reader_t *reader, const finished_job_t *job);
 bool reader_skip(reader_t *reader, trace_skip_t reason);
 
-bool swf_read(reader_t *reader);
+/* Each reads to the end of the input, or to its first error. */
+void swf_read(reader_t *reader);
+void delimited_read(reader_t *reader);
+void jobcomp_read(reader_t *reader);
+void sacct_json_read(reader_t *reader);
 
 #endif

@@ -1,8 +1,6 @@
 /* The Standard Workload Format of the Parallel Workloads Archive. */
 #include "contrib/cli/trace/reader.h"
 
-#include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -35,66 +33,46 @@ static bool is_blank(char c)
 	return c == ' ' || c == '\t';
 }
 
-/* Nearly all fields are small integers, for which strtod() is slow. */
-static char *parse_field(char *text, double *value)
-{
-	bool negative = *text == '-';
-	char *digits = text + negative, *end = digits;
-	int64_t whole = 0;
-
-	while (*end >= '0' && *end <= '9' && end - digits < 15)
-		whole = 10 * whole + (*end++ - '0');
-	*value = negative ? -whole : whole;
-	if (end > digits && (is_blank(*end) || !*end))
-		return end;
-	*value = g_ascii_strtod(text, &end);
-	if (!isfinite(*value) || !(is_blank(*end) || !*end))
-		return NULL;
-	*value = fmin(*value, LARGEST_FIELD);
-	return end;
-}
-
-static bool parse_fields(input_t *input, char *line, double *fields)
+static bool parse_fields(input_t *input, const char *line, double *fields)
 {
 	for (int i = 0; i < SWF_FIELDS; i++) {
-		char *end;
+		const char *end;
 
 		while (is_blank(*line))
 			line++;
 		if (!*line)
 			return input_fail(input, "%d fields, where SWF has %d",
 					  i, SWF_FIELDS);
-		end = parse_field(line, &fields[i]);
-		if (!end)
+		end = value_scan_number(line, &fields[i]);
+		if (!end || (*end && !is_blank(*end)))
 			return input_fail(
 				input, "field %d is '%.*s', not a number",
 				i + 1, (int) MIN(strcspn(line, " \t"), 40),
 				line);
+		fields[i] = MIN(fields[i], LARGEST_FIELD);
 		line = end;
 	}
 	return true;
 }
 
 /* names maps a partition's number to its name. */
-static void read_comment(const char *comment, GHashTable *names)
+static void read_comment(char *comment, GHashTable *names)
 {
-	const char *key = "Partition:";
-	char *name;
+	const char *key = "Partition:", *name;
 	double number;
 
-	comment += strspn(comment, "; \t");
+	comment = g_strchomp(comment + strspn(comment, "; \t"));
 	if (!g_str_has_prefix(comment, key) ||
 	    g_hash_table_size(names) >= 100 * TRACE_MAX_PARTITIONS)
 		return;
-	number = g_ascii_strtod(comment + strlen(key), &name);
-	if (!is_blank(*name) || !(number >= 0))
+	name = value_scan_number(comment + strlen(key), &number);
+	if (!name || !is_blank(*name) || number > LARGEST_FIELD)
 		return;
 	name += strspn(name, " \t");
-	/* Logs differ on this line: some describe the partition in words. */
-	if (*name && !name[strcspn(name, " \t") +
-			   strspn(name + strcspn(name, " \t"), " \t")])
+	/* Some logs describe the partition in words instead. */
+	if (!strpbrk(name, " \t"))
 		g_hash_table_insert(names, g_memdup2(&number, sizeof(number)),
-				    g_strndup(name, strcspn(name, " \t")));
+				    g_strdup(name));
 }
 
 static const char *partition_name(GHashTable *names, double number)
@@ -147,7 +125,7 @@ static guint hash_number(const void *number)
 	return identity(*(const double *) number);
 }
 
-bool swf_read(reader_t *reader)
+void swf_read(reader_t *reader)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new_full(
 		hash_number, g_double_equal, g_free, g_free);
@@ -163,5 +141,4 @@ bool swf_read(reader_t *reader)
 		else if (*line && parse_fields(&reader->input, line, fields))
 			add_job(reader, fields, names);
 	}
-	return !reader->input.error;
 }

@@ -8,7 +8,9 @@ const trace_reason_t trace_skip_reasons[SKIP_REASONS] = {
 	[SKIP_STEP] = { "steps", "job steps" },
 	[SKIP_UNFINISHED] = { "unfinished", "unfinished" },
 	[SKIP_NEVER_RAN] = { "never_ran", "never ran" },
-	[SKIP_INCOMPLETE] = { "incomplete", "with no recorded size or times" },
+	[SKIP_INCOMPLETE] = { "incomplete",
+			      "with no recorded size, times or partition" },
+	[SKIP_DUPLICATE] = { "duplicates", "listed twice" },
 };
 
 trace_t *trace_new(void)
@@ -89,6 +91,39 @@ static void fail_without_jobs(reader_t *reader)
 	input_fail(&reader->input, "no finished job to replay%s", reasons->str);
 }
 
+/* Past its comments, SWF has numbers with only blanks between them. */
+static bool looks_like_swf(const char *text)
+{
+	double number;
+
+	while (*text == ';' || *text == '#') {
+		text += strcspn(text, "\r\n");
+		text += strspn(text, BLANKS);
+	}
+	if (!*text)
+		return true;
+	text = value_scan_number(text, &number);
+	return text && (*text == ' ' || *text == '\t') &&
+	       value_scan_number(text + strspn(text, " \t"), &number);
+}
+
+static void read_any_format(reader_t *reader)
+{
+	const char *start = reader->input.next;
+
+	start += strspn(start, BLANKS);
+	if (*start == '{' || *start == '[')
+		sacct_json_read(reader);
+	else if (g_str_has_prefix(start, "JobId="))
+		jobcomp_read(reader);
+	else if (!reader->columns && looks_like_swf(start))
+		swf_read(reader);
+	else
+		delimited_read(reader);
+	if (!reader->trace->jobs->len)
+		fail_without_jobs(reader);
+}
+
 trace_t *trace_read(const char *path, const char *columns, GError **error)
 {
 	g_autoptr(trace_t) trace = trace_new();
@@ -96,12 +131,16 @@ trace_t *trace_read(const char *path, const char *columns, GError **error)
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	reader_t reader = { .trace = trace,
 			    .columns = columns,
-			    .partitions = partitions };
+			    .partitions = partitions,
+			    .seen = g_hash_table_new(NULL, NULL),
+			    .calendar = calendar_new() };
 
-	if (input_open(&reader.input, path) && swf_read(&reader) &&
-	    !trace->jobs->len)
-		fail_without_jobs(&reader);
+	if (input_open(&reader.input, path))
+		read_any_format(&reader);
 	input_close(&reader.input);
+	g_hash_table_unref(reader.seen);
+	calendar_free(reader.calendar);
+	g_free(reader.cluster);
 	if (reader.input.error) {
 		g_propagate_error(error, reader.input.error);
 		return NULL;

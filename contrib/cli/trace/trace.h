@@ -25,6 +25,7 @@ typedef enum {
 	SKIP_UNFINISHED,
 	SKIP_NEVER_RAN,
 	SKIP_INCOMPLETE,
+	SKIP_DUPLICATE,
 	SKIP_REASONS
 } trace_skip_t;
 

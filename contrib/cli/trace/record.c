@@ -1,0 +1,342 @@
+#include "contrib/cli/trace/record.h"
+
+#include <string.h>
+
+#include "model/predictor.h"
+
+#define MARKER "spillway:from="
+
+/* Slurm's own name comes first, since errors use it. */
+static const char *const column_names[FIELD_COUNT][10] = {
+	[FIELD_ID] = { "JobID", "id_job", "job_number", "job", "id" },
+	[FIELD_RAW_ID] = { "JobIDRaw" },
+	[FIELD_ARRAY] = { "ArrayJobID", "id_array_job" },
+	[FIELD_CLUSTER] = { "Cluster" },
+	[FIELD_PARTITION] = { "Partition", "partition_name", "queue" },
+	[FIELD_USER] = { "User", "user_name", "UID", "user_id", "id_user" },
+	[FIELD_NAME] = { "JobName", "name" },
+	[FIELD_COMMENT] = { "AdminComment" },
+	[FIELD_STATE] = { "State", "job_state", "status" },
+	[FIELD_NODES] = { "NodeList" },
+	[FIELD_TRES] = { "AllocTRES" },
+	[FIELD_CPUS] = { "NCPUS", "AllocCPUS", "cpus_alloc", "ProcCnt", "cpus",
+			 "num_cpus", "cores", "processors", "procs" },
+	[FIELD_REQUESTED_CPUS] = { "ReqCPUS", "cpus_req", "processors_req" },
+	[FIELD_SUBMIT] = { "Submit", "submit_time", "time_submit",
+			   "submission_time", "submitted" },
+	[FIELD_ELIGIBLE] = { "Eligible", "eligible_time", "time_eligible" },
+	[FIELD_START] = { "Start", "start_time", "time_start", "started" },
+	[FIELD_END] = { "End", "end_time", "time_end", "ended" },
+	[FIELD_WAIT] = { "Wait", "wait_time" },
+	[FIELD_ELAPSED] = { "Elapsed", "ElapsedRaw", "run_time", "run",
+			    "duration" },
+	[FIELD_LIMIT] = { "Timelimit", "TimelimitRaw" },
+	[FIELD_LIMIT_SECONDS] = { "wallclock_req", "requested_time", "limit" },
+};
+
+/* A record with its numbers read. One that is missing is negative. */
+typedef struct {
+	const char *const *text;
+	double number[FIELD_COUNT];
+} parsed_t;
+
+static bool same_name(const char *a, const char *b)
+{
+	for (;; a++, b++) {
+		while (*a && !g_ascii_isalnum(*a))
+			a++;
+		while (*b && !g_ascii_isalnum(*b))
+			b++;
+		if (!*a || g_ascii_tolower(*a) != g_ascii_tolower(*b))
+			return !*a && !*b;
+	}
+}
+
+bool record_find_field(const char *column, field_t *field, int *rank)
+{
+	for (*field = 0; *field < FIELD_COUNT; ++*field)
+		for (*rank = 0; column_names[*field][*rank]; ++*rank)
+			if (same_name(column, column_names[*field][*rank]))
+				return true;
+	return false;
+}
+
+bool record_check_fields(reader_t *reader, const record_t *record)
+{
+	const char *const *has = record->text;
+	const char *missing = NULL;
+
+	if (!has[FIELD_PARTITION])
+		missing = "Partition";
+	else if (!has[FIELD_SUBMIT] && !has[FIELD_ELIGIBLE])
+		missing = "Submit or Eligible";
+	else if (!has[FIELD_ELAPSED] && !(has[FIELD_START] && has[FIELD_END]))
+		missing = "Elapsed, or Start and End";
+	else if (!has[FIELD_CPUS] && !has[FIELD_TRES] &&
+		 !has[FIELD_REQUESTED_CPUS])
+		missing = "NCPUS, AllocCPUS, AllocTRES or ReqCPUS";
+	return !missing ||
+	       input_fail(&reader->input, "missing column: %s", missing);
+}
+
+/* A history in seconds starts near 0 or in our times, not on day 45428.33. */
+static bool is_spreadsheet_day(const reader_t *reader, double time)
+{
+	return !reader->trace->jobs->len && time > 36000 && time < 73000 &&
+	       time != (int) time;
+}
+
+/* Returns NULL, or what the text should have been. */
+static const char *parse_value(reader_t *reader, field_t field,
+			       const char *text, double *number)
+{
+	if (field < FIELD_SUBMIT)
+		return value_number(text, number) ? NULL : "a number";
+	if (field < FIELD_WAIT)
+		return value_time(reader->calendar, text, number) &&
+				       !is_spreadsheet_day(reader, *number)
+			       ? NULL
+			       : "a time such as 2024-05-16T08:30:00, or "
+				 "seconds since 1970";
+	if (field >= FIELD_LIMIT && (!g_ascii_strcasecmp(text, "UNLIMITED") ||
+				     !g_ascii_strcasecmp(text, "INFINITE"))) {
+		*number = UNLIMITED_SECONDS;
+		return NULL;
+	}
+	return value_duration(text, field == FIELD_LIMIT ? 60 : 1, number)
+		       ? NULL
+		       : "a length of time such as 1-12:30:00";
+}
+
+static bool parse_numbers(reader_t *reader, parsed_t *job)
+{
+	for (field_t field = FIELD_CPUS; field < FIELD_COUNT; field++) {
+		const char *text = job->text[field], *expected;
+
+		job->number[field] = -1;
+		if (!text || value_is_missing(text))
+			continue;
+		expected =
+			parse_value(reader, field, text, &job->number[field]);
+		if (expected)
+			return input_fail(
+				&reader->input, "%s is '%.40s', not %s",
+				column_names[field][0], text, expected);
+	}
+	/* Slurm stores "never" as 0, but a made-up history may start at 0. */
+	for (field_t field = FIELD_ELIGIBLE; field <= FIELD_END; field++)
+		if (!job->number[field] && job->number[FIELD_SUBMIT])
+			job->number[field] = -1;
+	return true;
+}
+
+/* Returns what follows key where it begins a word of text, or NULL. */
+static const char *after_key(const char *text, const char *key, char separator)
+{
+	for (const char *at = text; at && (at = strstr(at, key)); at++)
+		if (at == text || at[-1] == separator)
+			return at + strlen(key);
+	return NULL;
+}
+
+static double job_cpus(const parsed_t *job)
+{
+	const char *count;
+	double cpus = job->number[FIELD_CPUS];
+
+	if (cpus > 0)
+		return cpus;
+	count = after_key(job->text[FIELD_TRES], "cpu=", ',');
+	if (count && value_scan_number(count, &cpus) && cpus > 0)
+		return cpus;
+	return job->number[FIELD_REQUESTED_CPUS];
+}
+
+/* Elapsed leaves out suspensions, and a change of the clocks. */
+static double job_run(const parsed_t *job)
+{
+	const double *at = job->number;
+
+	if (at[FIELD_ELAPSED] >= 0)
+		return at[FIELD_ELAPSED];
+	if (at[FIELD_START] < 0 || at[FIELD_END] < 0)
+		return -1;
+	return at[FIELD_END] - at[FIELD_START];
+}
+
+/* Compares the first word only, as in "CANCELLED by 1001". */
+static bool state_is(const parsed_t *job, const char *name, const char *code)
+{
+	const char *state = job->text[FIELD_STATE];
+
+	return state && g_ascii_toupper(*state) == *name &&
+	       (!g_ascii_strncasecmp(state, name, strlen(name)) ||
+		!strcmp(state, code));
+}
+
+static bool is_step(const record_t *record)
+{
+	const char *id = record->text[FIELD_ID] ? record->text[FIELD_ID]
+						: record->text[FIELD_RAW_ID];
+	const char *dot = id ? strchr(id, '.') : NULL;
+
+	return dot && !(record->loose_ids && *record->text[FIELD_PARTITION] &&
+			!strcmp(dot, ".0"));
+}
+
+static bool is_unfinished(const parsed_t *job, double run)
+{
+	bool has_ended = job->number[FIELD_END] >= 0;
+
+	/* jobcomp logs a run that ended in a requeue as PENDING. */
+	if (state_is(job, "PENDING", "PD"))
+		return !has_ended || run <= 0;
+	if (state_is(job, "RUNNING", "R") || state_is(job, "SUSPENDED", "S"))
+		return true;
+	return job->text[FIELD_END] && !has_ended &&
+	       !state_is(job, "CANCELLED", "CA") &&
+	       !state_is(job, "COMPLETED", "CD");
+}
+
+/* Some releases give a job that was cancelled in the queue a start time. */
+static bool never_ran(const parsed_t *job, double run)
+{
+	const char *nodes = job->text[FIELD_NODES];
+
+	if (run > 0)
+		return false;
+	if (job->text[FIELD_START] && job->number[FIELD_START] < 0)
+		return true;
+	if (job->number[FIELD_CPUS] == 0)
+		return true;
+	if (nodes && *nodes)
+		return value_is_missing(nodes);
+	return state_is(job, "CANCELLED", "CA") ||
+	       state_is(job, "DEADLINE", "DL") ||
+	       state_is(job, "REVOKED", "RV");
+}
+
+static void set_times(const parsed_t *job, finished_job_t *finished)
+{
+	const double *at = job->number;
+	double start = at[FIELD_START];
+
+	finished->submit = MAX(at[FIELD_SUBMIT], at[FIELD_ELIGIBLE]);
+	finished->limit = MAX(at[FIELD_LIMIT], at[FIELD_LIMIT_SECONDS]);
+	finished->wait = at[FIELD_WAIT];
+	if (start < 0 && at[FIELD_END] >= finished->run)
+		start = at[FIELD_END] - finished->run;
+	/* A requeue moves Eligible past the start of the run that it ended. */
+	if (start >= 0 && finished->submit > start)
+		finished->submit = at[FIELD_SUBMIT] >= 0
+					   ? MIN(at[FIELD_SUBMIT], start)
+					   : start;
+	if (start >= 0)
+		finished->wait = start - finished->submit;
+}
+
+static uint32_t hash_or_zero(const char *text)
+{
+	return text && *text ? predictor_hash(text) : 0;
+}
+
+/* An array's task is "12_3" and a heterogeneous job's part is "12+3". */
+static void set_identity(const reader_t *reader, const parsed_t *job,
+			 finished_job_t *finished)
+{
+	const char *const *text = job->text;
+	char *end;
+
+	finished->user = hash_or_zero(text[FIELD_USER]);
+	finished->name = hash_or_zero(text[FIELD_NAME]);
+	finished->id = reader->input.line;
+	if (text[FIELD_ID] && g_ascii_isdigit(*text[FIELD_ID])) {
+		finished->id = strtoull(text[FIELD_ID], &end, 10);
+		if (*end == '_')
+			finished->array = finished->id;
+		if (*end == '+')
+			finished->id += strtoull(end + 1, NULL, 10);
+	}
+	if (text[FIELD_RAW_ID] && g_ascii_isdigit(*text[FIELD_RAW_ID]))
+		finished->id = strtoull(text[FIELD_RAW_ID], NULL, 10);
+	if (text[FIELD_ARRAY] && g_ascii_isdigit(*text[FIELD_ARRAY]))
+		finished->array = strtoull(text[FIELD_ARRAY], NULL, 10);
+}
+
+/* Two clusters often both have a "batch", which must not become one. */
+static bool check_cluster(reader_t *reader, const char *cluster)
+{
+	if (!cluster || !g_strcmp0(cluster, reader->cluster) ||
+	    value_is_missing(cluster))
+		return true;
+	if (reader->cluster)
+		return input_fail(&reader->input,
+				  "jobs of two clusters, %.40s and %.40s; "
+				  "export one at a time (sacct -M)",
+				  reader->cluster, cluster);
+	reader->cluster = g_strdup(cluster);
+	return true;
+}
+
+/* Exports of adjoining periods both hold the jobs that span the boundary. */
+static bool seen_before(reader_t *reader, const record_t *record,
+			const finished_job_t *job)
+{
+	const uint64_t parts[] = { job->id, job->submit, job->wait + 1,
+				   hash_or_zero(record->text[FIELD_ID]) };
+	uint64_t print = 0;
+
+	if (record->loose_ids)
+		return false;
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+		print = (print ^ parts[i]) * 0x9e3779b97f4a7c15U;
+		print ^= print >> 32;
+	}
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only a key. */
+	return !g_hash_table_add(reader->seen, GSIZE_TO_POINTER(print));
+}
+
+/* Of a list of partitions, Slurm puts first the one that started the job. */
+static bool add_finished(reader_t *reader, const record_t *record,
+			 finished_job_t *job)
+{
+	const char *partition = record->text[FIELD_PARTITION];
+	const char *mark = after_key(record->text[FIELD_COMMENT], MARKER, ' ');
+	g_autofree char *ran_in = g_strndup(partition, strcspn(partition, ","));
+	g_autofree char *home =
+		mark ? g_strndup(mark, strcspn(mark, " ")) : NULL;
+
+	if (job->submit < 0 || job->run < 0 || job->cpus <= 0 || !*ran_in)
+		return reader_skip(reader, SKIP_INCOMPLETE);
+	if (!reader_check(reader, job) ||
+	    !check_cluster(reader, record->text[FIELD_CLUSTER]))
+		return false;
+	if (seen_before(reader, record, job))
+		return reader_skip(reader, SKIP_DUPLICATE);
+	job->ran_in = ran_in;
+	job->home = home && *home ? home : NULL;
+	return reader_add(reader, job);
+}
+
+bool record_add(reader_t *reader, const record_t *record)
+{
+	parsed_t job = { .text = record->text };
+	finished_job_t finished = { 0 };
+
+	if (is_step(record))
+		return reader_skip(reader, SKIP_STEP);
+	if (!parse_numbers(reader, &job))
+		return false;
+	if (job.number[FIELD_SUBMIT] < 0 && job.number[FIELD_ELIGIBLE] < 0 &&
+	    !*record->text[FIELD_PARTITION])
+		return reader_skip(reader, SKIP_INCOMPLETE);
+	finished.run = job_run(&job);
+	if (is_unfinished(&job, finished.run))
+		return reader_skip(reader, SKIP_UNFINISHED);
+	if (never_ran(&job, finished.run))
+		return reader_skip(reader, SKIP_NEVER_RAN);
+	finished.cpus = job_cpus(&job);
+	set_times(&job, &finished);
+	set_identity(reader, &job, &finished);
+	return add_finished(reader, record, &finished);
+}
