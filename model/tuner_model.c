@@ -74,9 +74,38 @@ static workload_t typical_job(const tuner_model_t *model, int kind)
 			     persistence / variance };
 }
 
+/*
+ * The cap on each site's phi that brings the whole down to HIGHEST_PHI. Scaling
+ * all loads alike would hide a lender's owners just when guests press hardest.
+ */
+static double phi_ceiling(const tuner_model_t *model, int kind)
+{
+	double ceiling = HIGHEST_PHI;
+
+	/* It rises each round, until no further site falls below it. */
+	for (int round = 0; round < model->count; round++) {
+		double room = 0, capped = 0, last = ceiling;
+
+		for (int i = 0; i < model->count; i++) {
+			const tuned_partition_t *partition =
+				model->sites[i].partition;
+			double size = amount(partition->capacity, kind);
+
+			if (partition->phi > ceiling)
+				capped += size;
+			else
+				room += size * (HIGHEST_PHI - partition->phi);
+		}
+		ceiling = capped > 0 ? HIGHEST_PHI + room / capped : INFINITY;
+		if (ceiling <= last || isinf(ceiling))
+			break;
+	}
+	return ceiling;
+}
+
 static void size_stations(tuner_model_t *model, int kind, workload_t typical)
 {
-	double scale = fmin(1, HIGHEST_PHI / typical.phi);
+	double ceiling = phi_ceiling(model, kind);
 
 	for (int i = 0; i < model->count; i++) {
 		tuner_site_t *site = &model->sites[i];
@@ -86,7 +115,8 @@ static void size_stations(tuner_model_t *model, int kind, workload_t typical)
 
 		station->slots = fmax(capacity, 1);
 		station->speed = capacity / station->slots;
-		station->arrivals = scale * site->partition->phi * capacity;
+		station->arrivals =
+			fmin(site->partition->phi, ceiling) * capacity;
 		site->queue_alone = station_queue_alone(station);
 	}
 	model->run = typical.run;

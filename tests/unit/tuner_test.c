@@ -206,12 +206,22 @@ static double lender_t1(resources_t capacity, resources_t job, double donor_phi,
 static void t1_falls_for_the_owners_on_a_one_way_route(void **state)
 {
 	resources_t cpus = { .cpus = 16 }, one = { .cpus = 1 };
-	double between = lender_t1(cpus, one, 1.3, ONE_WAY "2m");
+	double last = 1;
+	int falls = 0;
 
 	(void) state;
 	assert_close(lender_t1(cpus, one, 1.3, ONE_WAY "1h"), 1, 0);
-	assert_true(between > 0.8 && between < 1);
-	assert_close(lender_t1(cpus, one, 1.3, ONE_WAY "1s"), 0.8, 0);
+	for (int seconds = 512; seconds > 0; seconds /= 2) {
+		g_autofree char *params =
+			g_strdup_printf(ONE_WAY "%ds", seconds);
+		double t1 = lender_t1(cpus, one, 1.3, params);
+
+		assert_true(t1 <= last);
+		falls += t1 < last;
+		last = t1;
+	}
+	assert_true(falls > 1);
+	assert_close(last, 0.8, 0);
 	assert_close(lender_t1(cpus, one, 10, ONE_WAY "1s"), 0.8, 0);
 }
 
