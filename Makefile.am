@@ -20,4 +20,6 @@ distclean-local:
 
 # Whole folders of scripts and text.
 EXTRA_DIST += contrib/lib docs tests/cluster
-EXTRA_DIST += contrib/sandbox
+EXTRA_DIST += .ci/run .clang-format .clang-tidy
+EXTRA_DIST += contrib/bootstrap contrib/in-debian contrib/lint contrib/sandbox
+EXTRA_DIST += contrib/test

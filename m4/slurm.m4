@@ -5,6 +5,7 @@
 #   BUILD_PLUGIN     conditional; false with --disable-plugin
 #   SLURM_CPPFLAGS   for files that include Slurm's headers
 #   SLURM_RELEASE    such as 24.11.5; a make variable and a string macro
+#   SLURM_SOURCE     the source tree
 #   slurmplugindir   where slurmctld looks for plugins
 
 m4_define([spillway_oldest_slurm], [22.05])
@@ -28,7 +29,7 @@ AS_IF([test "$enable_plugin" = no], [
 	_SPILLWAY_SLURM_RELEASE
 	_SPILLWAY_SLURM_PLUGIN_DIR
 	_SPILLWAY_SLURM_HEADERS
-	SLURM_DISTCHECK_FLAGS="--with-slurm-source='$slurm_source' \
+	SLURM_DISTCHECK_FLAGS="--with-slurm-source='$SLURM_SOURCE' \
 ${with_slurm:+--with-slurm='$with_slurm'} \
 --with-slurm-plugin-dir='\$\${libdir}/slurm'"
 ])
@@ -36,7 +37,7 @@ AC_SUBST([SLURM_DISTCHECK_FLAGS])
 AM_CONDITIONAL([BUILD_PLUGIN], [test "$enable_plugin" != no])
 ])
 
-# Sets slurm_source and slurm_source_release.
+# Sets SLURM_SOURCE and slurm_source_release.
 AC_DEFUN([_SPILLWAY_SLURM_SOURCE], [
 AS_CASE([$with_slurm_source], [''|yes|no], [AC_MSG_ERROR([dnl
 the plugin needs the source of the installed Slurm.
@@ -46,9 +47,9 @@ for slurm_file in META src/slurmctld/slurmctld.h; do
 	AS_IF([test ! -r "$with_slurm_source/$slurm_file"], [AC_MSG_ERROR([dnl
 $with_slurm_source is not a Slurm source tree: cannot read $slurm_file in it])])
 done
-slurm_source=$(cd "$with_slurm_source" && pwd)
+AC_SUBST([SLURM_SOURCE], [$(cd "$with_slurm_source" && pwd)])
 slurm_source_release=$(sed -n 's/^[[ 	]]*Version:[[ 	]]*//p' \
-	"$slurm_source/META")
+	"$SLURM_SOURCE/META")
 ])
 
 # Sets SLURMCTLD and SLURM_RELEASE.
@@ -72,7 +73,7 @@ AC_DEFINE_UNQUOTED([SLURM_RELEASE], ["$SLURM_RELEASE"],
 
 AC_DEFUN([_SPILLWAY_SLURM_RELEASE], [
 AS_IF([test "$slurm_source_release" != "$SLURM_RELEASE"], [AC_MSG_ERROR([dnl
-$slurm_source is the source of Slurm $slurm_source_release,
+$SLURM_SOURCE is the source of Slurm $slurm_source_release,
 but $SLURMCTLD is $SLURM_RELEASE and would refuse the plugin.
 Give the source of $SLURM_RELEASE, or name another Slurm by --with-slurm=PREFIX.])])
 AS_VERSION_COMPARE([$SLURM_RELEASE], [spillway_oldest_slurm], [AC_MSG_ERROR([dnl
@@ -101,9 +102,9 @@ AC_SUBST([slurmplugindir])
 # record's layout depends on that, but without it Slurm's macros call functions
 # that only a developer build has, so NDEBUG suits every build.
 AC_DEFUN([_SPILLWAY_SLURM_HEADERS], [
-SLURM_CPPFLAGS="-DNDEBUG -isystem $slurm_source"
-AS_IF([test ! -f "$slurm_source/config.h" ||
-	test ! -f "$slurm_source/slurm/slurm_version.h"], [
+SLURM_CPPFLAGS="-DNDEBUG -isystem $SLURM_SOURCE"
+AS_IF([test ! -f "$SLURM_SOURCE/config.h" ||
+	test ! -f "$SLURM_SOURCE/slurm/slurm_version.h"], [
 	_SPILLWAY_SLURM_GENERATE([$ac_pwd/slurm-headers])
 	SLURM_CPPFLAGS="-isystem $ac_pwd/slurm-headers $SLURM_CPPFLAGS"
 ])
@@ -114,13 +115,13 @@ AC_SUBST([SLURM_CPPFLAGS])
 # unless they are there already for this source.
 AC_DEFUN([_SPILLWAY_SLURM_GENERATE], [
 AC_MSG_CHECKING([for Slurm's generated headers])
-slurm_stamp="$slurm_source $SLURM_RELEASE"
+slurm_stamp="$SLURM_SOURCE $SLURM_RELEASE"
 AS_IF([test "$(cat "$1/stamp" 2>/dev/null)" = "$slurm_stamp"], [
 	AC_MSG_RESULT([(cached) $1])
 ], [(
 	unset CFLAGS CPPFLAGS LDFLAGS LIBS
 	rm -rf "$1" && mkdir "$1" && cd "$1" &&
-	$SHELL "$slurm_source/configure" --no-create --disable-debug &&
+	$SHELL "$SLURM_SOURCE/configure" --no-create --disable-debug &&
 	./config.status config.h slurm/slurm_version.h &&
 	echo "$slurm_stamp" >stamp
 ) >&AS_MESSAGE_LOG_FD 2>&1], [

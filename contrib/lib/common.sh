@@ -1,11 +1,12 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # the variables are for its users
 # What the scripts in contrib/ and tests/ share: paths, messages and waiting.
 
 top=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 build=${SPILLWAY_BUILD:-$top/build}
 [[ $build == /* ]] || build=$PWD/$build
-# shellcheck disable=SC2034 # for the scripts that source this file
 cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/spillway
+# Sandboxes of all users reserve their ports here.
+PORT_LOCKS=/tmp/spillway-ports
 
 say() {
 	printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -24,6 +25,21 @@ wrong_usage() {
 # Prints the comment at the head of the running script.
 show_help() {
 	sed -n '2,/^[^#]/s/^# \?//p' "$0"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+	local output
+	output=$("$@" 2>&1) && return
+	printf '%s\n' "$output" >&2
+	return 1
+}
+
+# Prints the values that the build's Makefile gives to the named variables.
+make_variables() {
+	# shellcheck disable=SC2016 # for make
+	make -s -C "$build" -o Makefile names="$*" values \
+		--eval 'values: ; $(info $(foreach name,$(names),$($(name))))@:'
 }
 
 microseconds() {

@@ -12,12 +12,12 @@ readonly PATIENCE=120
 # Sets $port to the first of a free block of ports, all below the ephemeral
 # range. The lock on descriptor 9 reserves them for as long as a daemon runs.
 reserve_ports() {
-	local locks=/tmp/spillway-ports first=$RANDOM i
-	mkdir -m 1777 "$locks" 2>/dev/null || true
+	local first=$RANDOM i
+	mkdir -m 1777 "$PORT_LOCKS" 2>/dev/null || true
 	for ((i = first; i < first + PORT_BLOCKS; i++)); do
 		port=$((FIRST_PORT + i % PORT_BLOCKS * PORTS_PER_BLOCK))
-		[[ -d $locks/$port ]] || mkdir -p "$locks/$port"
-		exec 9<"$locks/$port"
+		[[ -d $PORT_LOCKS/$port ]] || mkdir -p "$PORT_LOCKS/$port"
+		exec 9<"$PORT_LOCKS/$port"
 		if flock -n 9 && ! listening "sport >= $port and
 			sport < $((port + PORTS_PER_BLOCK))"; then
 			return
