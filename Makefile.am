@@ -18,8 +18,8 @@ include tests/fuzz/local.mk
 distclean-local:
 	rm -rf slurm-headers
 
-# Whole folders of scripts and text.
-EXTRA_DIST += contrib/lib docs tests/cluster
+# Scripts and text; a folder goes in whole.
+EXTRA_DIST += contrib/lib docs tests/cluster tests/configure.bats
 EXTRA_DIST += .ci/run .clang-format .clang-tidy
 EXTRA_DIST += contrib/bootstrap contrib/in-debian contrib/lint contrib/sandbox
-EXTRA_DIST += contrib/test
+EXTRA_DIST += contrib/demo contrib/test tests/bench/latency

@@ -6,7 +6,7 @@ build=${SPILLWAY_BUILD:-$top/build}
 [[ $build == /* ]] || build=$PWD/$build
 cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/spillway
 # Sandboxes of all users reserve their ports here.
-PORT_LOCKS=/tmp/spillway-ports
+port_locks=/tmp/spillway-ports
 
 say() {
 	printf '%s: %s\n' "${0##*/}" "$*" >&2

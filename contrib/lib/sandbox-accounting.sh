@@ -22,6 +22,7 @@ write_accounting_configuration() (
 	umask 077
 	read -r password </proc/sys/kernel/random/uuid
 	cat >"$dir/private/grant.sql" <<-EOF
+		CREATE DATABASE IF NOT EXISTS slurm_acct_db;
 		CREATE OR REPLACE USER slurm@'127.0.0.1' IDENTIFIED BY '$password';
 		GRANT ALL ON slurm_acct_db.* TO slurm@'127.0.0.1';
 	EOF

@@ -13,11 +13,11 @@ readonly PATIENCE=120
 # range. The lock on descriptor 9 reserves them for as long as a daemon runs.
 reserve_ports() {
 	local first=$RANDOM i
-	mkdir -m 1777 "$PORT_LOCKS" 2>/dev/null || true
+	mkdir -m 1777 "$port_locks" 2>/dev/null || true
 	for ((i = first; i < first + PORT_BLOCKS; i++)); do
 		port=$((FIRST_PORT + i % PORT_BLOCKS * PORTS_PER_BLOCK))
-		[[ -d $PORT_LOCKS/$port ]] || mkdir -p "$PORT_LOCKS/$port"
-		exec 9<"$PORT_LOCKS/$port"
+		[[ -d $port_locks/$port ]] || mkdir -p "$port_locks/$port"
+		exec 9<"$port_locks/$port"
 		if flock -n 9 && ! listening "sport >= $port and
 			sport < $((port + PORTS_PER_BLOCK))"; then
 			return
