@@ -1,5 +1,6 @@
 #include "model/markov/chain.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "model/markov/segment.h"
@@ -18,13 +19,6 @@ typedef struct {
 	int first, count;
 	double *log_weights;
 } walk_t;
-
-static double log_add(double a, double b)
-{
-	double larger = fmax(a, b);
-
-	return isinf(larger) ? larger : larger + log1p(exp(-fabs(a - b)));
-}
 
 static void tally_add(tally_t *sum, tally_t term)
 {
@@ -123,11 +117,6 @@ static void walk_down(walk_t *walk, int end, double log_weight)
 	}
 }
 
-static double log_running(const chain_t *chain, int l)
-{
-	return log(l < chain->slots ? l : chain->slots);
-}
-
 static void walk_zones(walk_t *walk)
 {
 	const chain_t *chain = &walk->chain;
@@ -137,34 +126,70 @@ static void walk_zones(walk_t *walk)
 	walk_up(walk, ZONE_HIGH, chain->hi, SEGMENT_ENDLESS, at_hi);
 }
 
-static void add_one_state(walk_t *walk, int zone, int l, double log_weight)
+/* A recurrence across the band, in units of exp(tally.scale). */
+typedef struct {
+	tally_t tally;
+	double weight; /* of the current state */
+	double flux;   /* between the layers: 1, in those units */
+} band_t;
+
+static inline void band_add(band_t *band, walk_t *walk, int zone, int l)
 {
-	add_states(walk, zone, log_weight, l, 0);
-	record(walk, zone, l, l + 1, l, log_weight);
+	tally_t *tally = &band->tally;
+	int slots = walk->chain.slots;
+
+	if (band->weight > 1e100) {
+		double shrink = 1 / band->weight;
+
+		*tally = (tally_t){ tally->scale + log(band->weight),
+				    tally->weight * shrink,
+				    tally->idle * shrink, tally->busy * shrink,
+				    tally->queue * shrink };
+		band->flux *= shrink;
+		band->weight = 1;
+	}
+	tally->weight += band->weight;
+	tally->idle += l < slots ? band->weight : 0;
+	tally->busy += band->weight * (l < slots ? l : slots);
+	tally->queue += l > slots ? band->weight * (l - slots) : 0;
+	if (walk->count)
+		record(walk, zone, l, l + 1, l,
+		       tally->scale + log(band->weight));
 }
 
-/* Weights are scaled so that the flux between the layers is 1. */
+/* Returns ln of the current weight. */
+static double band_close(const band_t *band, walk_t *walk, int zone)
+{
+	walk->zones[zone] = band->tally;
+	return band->tally.scale + log(fmax(band->weight, DBL_MIN));
+}
+
 static void walk_layers(walk_t *walk)
 {
 	const chain_t *chain = &walk->chain;
-	double log_low = log(chain->offered[ZONE_LOW]);
-	double log_high = log(chain->offered[ZONE_HIGH]);
-	double weight = -INFINITY;
+	double per_birth = 1 / chain->offered[ZONE_LOW];
+	int slots = chain->slots;
+	band_t low = { .flux = 1 }, high = { .flux = 1 };
 
 	for (int l = chain->hi - 1; l >= chain->lo - 1; l--) {
-		weight = log_add(weight + log_running(chain, l + 1), 0) -
-			 log_low;
-		add_one_state(walk, ZONE_LOW, l, weight);
-	}
-	walk_down(walk, chain->lo - 1, weight);
+		double deaths = l < slots ? l + 1 : slots;
 
-	weight = -log_running(chain, chain->lo);
-	for (int l = chain->lo; l < chain->hi; l++) {
-		add_one_state(walk, ZONE_HIGH, l, weight);
-		weight = log_add(weight + log_high, 0) -
-			 log_running(chain, l + 1);
+		low.weight = low.weight * (deaths * per_birth) +
+			     low.flux * per_birth;
+		band_add(&low, walk, ZONE_LOW, l);
 	}
-	walk_up(walk, ZONE_HIGH, chain->hi, SEGMENT_ENDLESS, weight);
+	walk_down(walk, chain->lo - 1, band_close(&low, walk, ZONE_LOW));
+	for (int l = chain->lo; l <= chain->hi; l++) {
+		double per_death = 1.0 / (l < slots ? l : slots);
+
+		high.weight =
+			high.weight * (chain->offered[ZONE_HIGH] * per_death) +
+			high.flux * per_death;
+		if (l < chain->hi)
+			band_add(&high, walk, ZONE_HIGH, l);
+	}
+	walk_up(walk, ZONE_HIGH, chain->hi, SEGMENT_ENDLESS,
+		band_close(&high, walk, ZONE_HIGH));
 }
 
 static double log_weight_of(tally_t tally)
@@ -186,7 +211,7 @@ static chain_mass_t walk_chain(walk_t *walk)
 	for (int zone = 0; zone < ZONE_COUNT; zone++) {
 		double *offered = &walk->chain.offered[zone];
 
-		*offered = fmin(fmax(*offered, 1e-100), 1e100);
+		*offered = segment_clamp(*offered);
 	}
 	if (walk->chain.hysteresis)
 		walk_layers(walk);
@@ -205,7 +230,6 @@ static chain_mass_t walk_chain(walk_t *walk)
 		.queue = all.queue / all.weight,
 		.log_odds = log_weight_of(upper) -
 			    log_weight_of(walk->zones[ZONE_LOW]),
-		.high_share = share_of(walk->zones[ZONE_HIGH], upper),
 		.log_total = log_weight_of(all),
 	};
 }
@@ -226,7 +250,6 @@ chain_mass_t chain_solve(const chain_t *chain)
 			       .busy = chain->slots,
 			       .queue = INFINITY,
 			       .log_odds = INFINITY,
-			       .high_share = 1,
 			       .log_total = INFINITY };
 }
 

@@ -33,9 +33,8 @@ typedef struct {
 	double busy, queue;	   /* mean numbers of jobs */
 
 	/* These hold where the probabilities underflow. */
-	double log_odds;   /* ln(not_low / low) */
-	double high_share; /* high / not_low */
-	double log_total;  /* -ln P(lo), or -ln(layer switches per run time) */
+	double log_odds;  /* ln(not_low / low) */
+	double log_total; /* -ln P(lo), or -ln(layer switches per run time) */
 } chain_mass_t;
 
 /* A saturated chain is always in the high zone, with an infinite queue. */

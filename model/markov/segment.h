@@ -3,6 +3,7 @@
 #define SPILLWAY_SEGMENT_H
 
 #include <limits.h>
+#include <math.h>
 
 #define SEGMENT_ENDLESS INT_MAX
 
@@ -19,7 +20,24 @@ typedef struct {
  */
 segment_t segment_sum(int first, int end, int slots, double offered);
 
+/* The same for a segment that may span slots, but with no mean. */
+segment_t segment_span(int first, int end, int slots, double offered);
+
 /* ln(w(to) / w(from)), for from <= to. */
 double segment_log_ratio(int from, int to, int slots, double offered);
+
+/* Keeps an offered load where its powers have finite logarithms. */
+static inline double segment_clamp(double offered)
+{
+	return offered < 1e-100 ? 1e-100 : offered > 1e100 ? 1e100 : offered;
+}
+
+/* ln(exp(a) + exp(b)) */
+static inline double log_add(double a, double b)
+{
+	double larger = a > b ? a : b;
+
+	return isinf(larger) ? larger : larger + log1p(exp(-fabs(a - b)));
+}
 
 #endif

@@ -1,6 +1,8 @@
 if HAVE_CMOCKA
 # Each program is built from the one source file of its name.
 unit_tests =
+unit_tests += tests/unit/chain_test
+unit_tests += tests/unit/identical_test
 unit_tests += tests/unit/network_test
 unit_tests += tests/unit/tuner_test
 unit_tests += tests/unit/settings_test
@@ -16,3 +18,4 @@ AM_TESTS_ENVIRONMENT = export TEST_DATA=$(abs_top_srcdir)/tests/data;
 LDADD = contrib/cli/libcli.la $(CMOCKA_LIBS)
 EXTRA_DIST += tests/unit/unit.h
 EXTRA_DIST += tests/unit/golden.h tests/data/golden
+EXTRA_DIST += tests/unit/identical_case.h
