@@ -17,6 +17,13 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/replay/sizes.c contrib/cli/replay/s
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/summary.c contrib/cli/replay/summary.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/chart.c contrib/cli/chart.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/table.c contrib/cli/table.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/dispatchers.c contrib/cli/replay/dispatchers.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/dispatchers_batch.c
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/generate.c contrib/cli/replay/generate.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/generate_fork_join.c
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/report.c contrib/cli/replay/report.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/report_charts.c contrib/cli/replay/report_charts.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/sizes_cluster.c
 include contrib/cli/trace/local.mk
 
 bin_PROGRAMS += spillway

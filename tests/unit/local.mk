@@ -9,6 +9,7 @@ unit_tests += tests/unit/settings_test
 unit_tests += tests/unit/table_test
 unit_tests += tests/unit/chart_test
 unit_tests += tests/unit/trace_test
+unit_tests += tests/unit/dispatchers_test
 
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)

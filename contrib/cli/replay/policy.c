@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "contrib/cli/replay/dispatchers.h"
+
 /* In a policy that shares, that is every partition on the job's routes. */
 static void enqueue_at_home(sim_t *sim, uint32_t job)
 {
@@ -42,6 +44,16 @@ const policy_t *const policy_table[] = {
 	&policy_multi_short,
 	&policy_arrival,
 	&policy_spillway,
+	&policy_random,
+	&policy_round_robin,
+	&policy_shortest_queue,
+	&policy_central,
+	&policy_receiver,
+	&policy_symmetric,
+	&policy_reservation,
+	&policy_min_min,
+	&policy_max_min,
+	&policy_sufferage,
 	NULL
 };
 /* clang-format on */

@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include "contrib/cli/replay/comparison.h"
+#include "contrib/cli/replay/generate.h"
 #include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/report.h"
 
 enum {
 	MAX_RESERVATIONS = 100000,
@@ -14,7 +16,9 @@ enum {
 
 typedef struct {
 	char *partitions, *policies, *params, *columns, *predictor, *schedule;
-	int reservations;
+	char *html, *generate;
+	const char *source; /* the file or the workload */
+	int reservations, seed;
 	gboolean json;
 } options_t;
 
@@ -26,6 +30,8 @@ static void options_clear(options_t *options)
 	g_free(options->columns);
 	g_free(options->predictor);
 	g_free(options->schedule);
+	g_free(options->html);
+	g_free(options->generate);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options_t, options_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(settings_t, settings_free)
@@ -39,13 +45,20 @@ static char *describe_policies(void)
 				       (*policy)->summary);
 	g_string_append(
 		text,
+		"\nWorkloads, with their defaults:\n"
+		"  poisson:jobs=100000,load=0.8,skew=1,run=1h\n"
+		"      on --partitions " GENERATE_PARTITIONS "\n"
+		"  fork-join:tasks=16,batches=16384\n"
 		"\nExamples:\n"
 		"  sacct -aXP -S now-90days -o "
 		"JobID,User,JobName,Partition,\\\n"
 		"Submit,Eligible,Start,End,NCPUS,Timelimit,State | spillway "
 		"replay -\n"
 		"  spillway replay jobs.swf.gz --partitions p1=100,p2=100 \\\n"
-		"      --params 'spillway_routes=p1>p2,spillway_t1=90%'\n");
+		"      --params 'spillway_routes=p1>p2,spillway_t1=90%'\n"
+		"  spillway replay --generate poisson:load=0.8,skew=2 --html "
+		"report.html\n"
+		"  spillway replay --generate fork-join:tasks=1024\n");
 	return g_string_free(text, false);
 }
 
@@ -55,7 +68,7 @@ static bool parse_options(int *argc, char ***argv, options_t *options)
 	const GOptionEntry entries[] = {
 		{ "partitions", 0, 0, G_OPTION_ARG_FILENAME,
 		  &options->partitions,
-		  "CPUs of each partition (default: its peak use)",
+		  "CPUs of each partition (default: sinfo, or else peak use)",
 		  "NAME=CPUS,..." },
 		{ "policy", 0, 0, G_OPTION_ARG_STRING, &options->policies,
 		  "What to compare (default: none,multi,spillway)",
@@ -74,6 +87,12 @@ static bool parse_options(int *argc, char ***argv, options_t *options)
 		  "The columns of a file that has no header", "NAME,..." },
 		{ "schedule", 0, 0, G_OPTION_ARG_FILENAME, &options->schedule,
 		  "Write each job's start under the one policy", "FILE" },
+		{ "html", 0, 0, G_OPTION_ARG_FILENAME, &options->html,
+		  "Also write a report with charts", "FILE" },
+		{ "generate", 0, 0, G_OPTION_ARG_STRING, &options->generate,
+		  "Make a workload instead of reading one", "WORKLOAD" },
+		{ "seed", 0, 0, G_OPTION_ARG_INT, &options->seed,
+		  "Of --generate and of the policy random (default: 1)", "N" },
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print JSON",
 		  NULL },
 		G_OPTION_ENTRY_NULL
@@ -204,9 +223,14 @@ static bool write_schedule(const char *path, const replay_setup_t *setup,
 }
 
 static int compare(const options_t *options, const GPtrArray *policies,
-		   const replay_setup_t *setup, const sizes_t *sizes)
+		   replay_setup_t *setup, const sizes_t *sizes)
 {
 	g_autoptr(comparison_t) comparison = comparison_new(setup, sizes);
+	g_autoptr(timeline_t) timeline =
+		options->html ? timeline_new(setup) : NULL;
+	report_t report = { options->source, options->params, comparison,
+			    timeline };
+	g_autoptr(GError) error = NULL;
 
 	for (size_t i = 0; i < policies->len; i++) {
 		g_autoptr(replay_result_t) result =
@@ -215,6 +239,8 @@ static int compare(const options_t *options, const GPtrArray *policies,
 		if (setup->progress)
 			fputs("\r\033[K", stderr);
 		comparison_add(comparison, result);
+		if (timeline)
+			timeline_add(timeline, result);
 		if (options->schedule &&
 		    !write_schedule(options->schedule, setup, result))
 			return command_fail(
@@ -225,6 +251,8 @@ static int compare(const options_t *options, const GPtrArray *policies,
 		table_print_json(comparison_to_json(comparison), stdout);
 	else
 		comparison_print(comparison, stdout);
+	if (options->html && !report_write(&report, options->html, &error))
+		return command_fail(STATUS_FAILED, "%s", error->message);
 	return STATUS_OK;
 }
 
@@ -238,6 +266,8 @@ static int replay_trace(const options_t *options, const GPtrArray *policies,
 	if (options->partitions &&
 	    !sizes_parse(sizes, options->partitions, &error))
 		return command_fail(STATUS_USAGE, "%s", error->message);
+	if (!options->partitions)
+		sizes_from_cluster(sizes);
 	sizes_from_peak_use(sizes, setup.trace);
 	settings = make_settings(options->params, sizes);
 	if (!settings)
@@ -249,9 +279,49 @@ static int replay_trace(const options_t *options, const GPtrArray *policies,
 	return compare(options, policies, &setup, sizes);
 }
 
+static int replay_fork_join(const options_t *options,
+			    const workload_t *workload)
+{
+	g_autoptr(table_t) table = NULL;
+
+	if (options->partitions || options->policies || options->params ||
+	    options->schedule || options->html)
+		return command_fail(STATUS_USAGE,
+				    "fork-join runs on one partition of its "
+				    "own, and takes only --seed and --json");
+	table = generate_fork_join(workload);
+	table_print(table, options->json ? TABLE_JSON : TABLE_TEXT, true,
+		    stdout);
+	return STATUS_OK;
+}
+
+static int replay_generated(options_t *options, const GPtrArray *policies,
+			    replay_setup_t setup)
+{
+	g_autoptr(trace_t) empty = trace_new(), trace = NULL;
+	g_autoptr(sizes_t) sizes = sizes_new(empty);
+	g_autoptr(GError) error = NULL;
+	workload_t workload;
+
+	if (!workload_parse(options->generate, &workload, &error))
+		return command_fail(STATUS_USAGE, "--generate: %s",
+				    error->message);
+	workload.seed = setup.seed;
+	if (workload.kind == WORKLOAD_FORK_JOIN)
+		return replay_fork_join(options, &workload);
+	if (!options->partitions)
+		options->partitions = g_strdup(GENERATE_PARTITIONS);
+	if (!sizes_parse(sizes, options->partitions, &error))
+		return command_fail(STATUS_USAGE, "%s", error->message);
+	if (!sizes->names->len)
+		return command_fail(STATUS_USAGE, "--partitions names none");
+	setup.trace = trace = generate_poisson(&workload, sizes);
+	return replay_trace(options, policies, setup);
+}
+
 int replay_command(int argc, char **argv)
 {
-	g_auto(options_t) options = { .reservations = 1 };
+	g_auto(options_t) options = { .reservations = 1, .seed = 1 };
 	g_autoptr(GPtrArray) policies = NULL;
 	g_autoptr(trace_t) trace = NULL;
 	g_autoptr(GError) error = NULL;
@@ -259,12 +329,17 @@ int replay_command(int argc, char **argv)
 
 	if (!parse_options(&argc, &argv, &options))
 		return STATUS_USAGE;
-	if (argc != 2)
-		return command_fail(STATUS_USAGE,
-				    "expected one trace; see --help");
+	if (argc != (options.generate ? 1 : 2))
+		return command_fail(
+			STATUS_USAGE,
+			"expected one trace or --generate; see --help");
 	policies = choose_policies(&options);
 	if (!policies || choose_backfill_and_guess(&options, &setup))
 		return STATUS_USAGE;
+	setup.seed = options.seed;
+	options.source = options.generate ? options.generate : argv[1];
+	if (options.generate)
+		return replay_generated(&options, policies, setup);
 	trace = trace_read(argv[1], options.columns, &error);
 	if (!trace)
 		return command_fail(STATUS_FAILED, "%s", error->message);

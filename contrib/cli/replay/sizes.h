@@ -23,6 +23,12 @@ bool sizes_set(sizes_t *sizes, const char *name, uint32_t cpus,
 /* Takes the value of --partitions: "a=64,b=128". */
 bool sizes_parse(sizes_t *sizes, const char *text, GError **error);
 
+/*
+ * Gives the partitions their sizes in the running cluster, if it has most of
+ * them. Where no Slurm answers within a few seconds, it does nothing.
+ */
+void sizes_from_cluster(sizes_t *sizes);
+
 /* Gives each partition that has no size the most CPUs that it ever used. */
 void sizes_from_peak_use(sizes_t *sizes, const trace_t *trace);
 

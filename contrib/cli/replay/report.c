@@ -1,0 +1,250 @@
+#include "contrib/cli/replay/report.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "contrib/cli/command.h"
+#include "contrib/cli/replay/policy.h"
+#include "model/slurm_words.h"
+
+static const char head[] =
+	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+	"<meta name=\"viewport\" content=\"width=device-width\">\n"
+	"<style>\n"
+	"body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430;\n"
+	"  background: #fff; max-width: 940px; margin: 2em auto;\n"
+	"  padding: 0 1em; overflow-wrap: anywhere }\n"
+	"h1 { margin-bottom: 0 }\n"
+	"h2 { margin-top: 1.8em; border-bottom: 1px solid #d5dae1 }\n"
+	"p { margin: .5em 0 }\n"
+	".note { color: #566173; font-size: 14px; white-space: pre-line }\n"
+	".verdict { font-size: 19px; margin: 1em 0; padding: .7em 1em;\n"
+	"  background: #eef5fa; border-left: 4px solid #0072b2 }\n"
+	".wide { overflow-x: auto; margin: 1em 0 }\n"
+	"table { border-collapse: collapse; font-size: 14px; width: 100%;\n"
+	"  font-variant-numeric: tabular-nums; white-space: nowrap }\n"
+	"th, td { padding: .3em .7em; text-align: right;\n"
+	"  border-bottom: 1px solid #e4e7ec }\n"
+	".text { text-align: left }\n"
+	"pre { background: #f3f4f6; padding: 1em; white-space: pre-wrap;\n"
+	"  user-select: all }\n"
+	"svg { display: block; max-width: 100%; height: auto }\n"
+	"</style>\n";
+
+typedef struct {
+	const report_t *report;
+	FILE *out;
+	GError *error; /* the first */
+} page_t;
+
+static void put_text(page_t *page, const char *before, const char *text,
+		     const char *after)
+{
+	g_autofree char *harmless = table_harmless(text);
+	g_autofree char *escaped = g_markup_escape_text(harmless, -1);
+
+	fprintf(page->out, "%s%s%s", before, escaped, after);
+}
+
+/* These two take their argument over. */
+static void put_table(page_t *page, table_t *table)
+{
+	fputs("<div class=\"wide\">\n", page->out);
+	table_print(table, TABLE_HTML, true, page->out);
+	fputs("</div>\n", page->out);
+	table_free(table);
+}
+
+static void put_chart(page_t *page, char *svg)
+{
+	if (svg)
+		fputs(svg, page->out);
+	g_free(svg);
+}
+
+static GError **first_error(page_t *page)
+{
+	return page->error ? NULL : &page->error;
+}
+
+static void put_track(page_t *page, size_t outcome, track_t track)
+{
+	put_chart(page, chart_track(page->report->timeline, outcome, track,
+				    first_error(page)));
+}
+
+static const outcome_t *find_outcome(const page_t *page, const policy_t *policy)
+{
+	const GArray *outcomes = page->report->comparison->outcomes;
+
+	for (size_t i = 0; i < outcomes->len; i++)
+		if (g_array_index(outcomes, outcome_t, i).policy == policy)
+			return &g_array_index(outcomes, outcome_t, i);
+	return NULL;
+}
+
+static void put_wait(page_t *page, const char *before, const outcome_t *outcome,
+		     const char *after)
+{
+	g_autofree char *wait = NULL;
+
+	if (!outcome)
+		return;
+	wait = table_format(COLUMN_DURATION, outcome->summary->all.wait_mean);
+	fprintf(page->out, "%s<b>%s</b>%s", before, wait, after);
+}
+
+static void put_verdict(page_t *page)
+{
+	const outcome_t *spillway = find_outcome(page, &policy_spillway);
+
+	if (!spillway)
+		return;
+	put_wait(page, "<p class=\"verdict\">With Spillway the mean wait is ",
+		 spillway, "");
+	fprintf(page->out, ", and %.0f%% of jobs run away from home.",
+		100 * spillway->summary->all.moved_share);
+	put_wait(page, " With every job at home it is ",
+		 find_outcome(page, &policy_none), ".");
+	put_wait(page, " With <code>-p home,others</code> it is ",
+		 find_outcome(page, &policy_multi), ".");
+	fputs("</p>\n", page->out);
+}
+
+static bool can_be_listed(const char *name)
+{
+	const char *plain = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.";
+
+	return !name[strspn(name, plain)] && !slurm_word_within(name);
+}
+
+/* The replay's "*" would also take in partitions that were not replayed. */
+static char *group_by_name(const GPtrArray *names)
+{
+	g_autoptr(GString) group = g_string_new("");
+
+	for (size_t i = 0; i < names->len; i++) {
+		if (!can_be_listed(names->pdata[i]))
+			return g_strdup("*");
+		g_string_append_printf(group, "%s%s", i ? "+" : "",
+				       (char *) names->pdata[i]);
+	}
+	return g_strdup(group->str);
+}
+
+static void put_configuration(page_t *page)
+{
+	const comparison_t *comparison = page->report->comparison;
+	const char *params = page->report->params ? page->report->params : "";
+
+	fputs("<h2>slurm.conf</h2>\n", page->out);
+	if (!comparison->setup->settings->route_count) {
+		fputs("<p>No route joins two partitions, so no job can "
+		      "move.</p>\n",
+		      page->out);
+		return;
+	}
+	fputs("<p>These settings were replayed. Keep your other "
+	      "SchedulerParameters, and join only partitions in which each "
+	      "other's jobs can run.</p>\n"
+	      "<pre>SchedulerType=sched/spillway\nSchedulerParameters=",
+	      page->out);
+	if (comparison->setup->settings->groups &&
+	    !strcasestr(params, "spillway_groups")) {
+		g_autofree char *group =
+			group_by_name(comparison->sizes->names);
+
+		put_text(page, "spillway_groups=", group, *params ? "," : "");
+	}
+	put_text(page, "", params, "</pre>\n");
+}
+
+static void put_waits(page_t *page)
+{
+	fputs("<h2>Waits</h2>\n<p>Mean wait, by time of submission.</p>\n",
+	      page->out);
+	put_chart(page, chart_waits_over_time(page->report->timeline,
+					      first_error(page)));
+	fputs("<p>Mean wait, by the job's home partition.</p>\n", page->out);
+	put_chart(page, chart_waits_by_partition(page->report->comparison,
+						 first_error(page)));
+}
+
+static void put_policy(page_t *page, size_t index)
+{
+	const comparison_t *comparison = page->report->comparison;
+	const policy_t *policy =
+		g_array_index(comparison->outcomes, outcome_t, index).policy;
+
+	put_text(page, "<h2>Policy: ", policy->name, "</h2>\n");
+	put_text(page, "<p class=\"note\">", policy->summary, "</p>\n");
+	put_table(page, comparison_partitions(comparison, index));
+	put_track(page, index, TRACK_LEVEL);
+	if (policy != &policy_spillway)
+		return;
+	fputs("<h3>Tuned values</h3>\n<p>A partition takes guests up to the "
+	      "level T1, and offers its jobs above T2 to so many neighbours. "
+	      "The tuner chooses them from the observed load. Lines that agree "
+	      "cover each other.</p>\n",
+	      page->out);
+	for (track_t track = TRACK_T1; track < TRACK_COUNT; track++)
+		put_track(page, index, track);
+}
+
+static void put_page(page_t *page)
+{
+	const comparison_t *comparison = page->report->comparison;
+	const char *source = strcmp(page->report->source, "-")
+				     ? page->report->source
+				     : "standard input";
+	g_autofree char *notes = comparison_notes(comparison);
+
+	fputs(head, page->out);
+	put_text(page, "<title>Spillway replay of ", source,
+		 "</title>\n<h1>Spillway replay</h1>\n");
+	put_text(page, "<p class=\"note\">", source, "</p>\n");
+	put_verdict(page);
+	put_table(page, comparison_policies(comparison));
+	put_configuration(page);
+	if (comparison->too_wide < comparison->setup->trace->jobs->len)
+		put_waits(page);
+	for (size_t i = 0; i < comparison->outcomes->len; i++)
+		put_policy(page, i);
+	fputs("<h2>What was replayed</h2>\n", page->out);
+	put_table(page, comparison_sizes(comparison));
+	fprintf(page->out,
+		"<p class=\"note\">%s\nEach partition is simulated as a pool "
+		"of CPUs: first come, first served, with backfill that plans "
+		"for the first %u waiting. A level is running plus waiting "
+		"CPUs over the partition's size. A point in a chart is the "
+		"mean over a hundredth of the period; a chart with many "
+		"partitions shows those with the most jobs.\n\n"
+		"Made by spillway " PACKAGE_VERSION ".</p>\n</html>\n",
+		notes, comparison->setup->reservations);
+}
+
+bool report_write(const report_t *report, const char *path, GError **error)
+{
+	g_autofree char *html = NULL;
+	size_t size;
+	page_t page = { report, open_memstream(&html, &size), NULL };
+	FILE *out;
+
+	put_page(&page);
+	fclose(page.out);
+	if (page.error) {
+		g_propagate_prefixed_error(error, page.error,
+					   "cannot draw the charts: ");
+		return false;
+	}
+	out = fopen(path, "w");
+	if (out) {
+		bool written = fwrite(html, 1, size, out) == size;
+
+		if (!fclose(out) && written)
+			return true;
+	}
+	g_set_error(error, COMMAND_ERROR, 0, "cannot write %s: %s", path,
+		    g_strerror(errno));
+	return false;
+}

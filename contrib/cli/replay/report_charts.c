@@ -1,0 +1,324 @@
+#include "contrib/cli/replay/report_charts.h"
+
+#include <gsl/gsl_sort.h>
+
+#include "contrib/cli/chart.h"
+#include "contrib/cli/replay/policy.h"
+
+enum {
+	BINS = 100,
+	SAMPLES_PER_BIN = 32,
+	/* More would not be legible; those with the most jobs are shown. */
+	MAX_LINES = 8,
+	MAX_BAR_GROUPS = 16,
+	CHART_HEIGHT = 320
+};
+
+typedef struct {
+	double sum[BINS], count[BINS];
+} means_t;
+
+typedef struct {
+	const policy_t *policy;
+	means_t waits; /* by time of submission */
+	means_t tracks[TRACK_COUNT][MAX_LINES];
+} run_t;
+
+struct timeline {
+	const replay_setup_t *setup;
+	double start, span;
+	size_t shown[MAX_LINES], shown_count; /* partitions */
+	GArray *runs; /* run_t; the last is the one under way */
+};
+
+typedef struct {
+	const char *name;
+	double seconds;
+} unit_t;
+
+static unit_t unit_for(double seconds)
+{
+	static const unit_t units[] = { { "days", 86400 },
+					{ "hours", 3600 },
+					{ "minutes", 60 } };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+		if (seconds >= 3 * units[i].seconds)
+			return units[i];
+	return (unit_t){ "seconds", 1 };
+}
+
+/* Puts up to limit partitions in shown, in their usual order. */
+static size_t busiest(const replay_setup_t *setup, size_t *shown, size_t limit)
+{
+	size_t count = setup->settings->partition_count, taken = 0;
+	g_autofree double *jobs = g_new0(double, count);
+
+	for (size_t i = 0; i < setup->trace->jobs->len; i++)
+		jobs[g_array_index(setup->trace->jobs, trace_job_t, i).home]++;
+	gsl_sort_largest_index(shown, MIN(limit, count), jobs, 1, count);
+	for (size_t i = 0; i < MIN(limit, count); i++)
+		jobs[shown[i]] = -1;
+	for (size_t i = 0; i < count; i++)
+		if (jobs[i] < 0)
+			shown[taken++] = i;
+	return taken;
+}
+
+/* To the last arrival; after a short burst, for as long as its work takes. */
+static double span_of(const replay_setup_t *setup)
+{
+	const trace_job_t *jobs = (trace_job_t *) setup->trace->jobs->data;
+	size_t count = setup->trace->jobs->len;
+	g_autofree double *work =
+		g_new0(double, setup->settings->partition_count);
+	double arrivals = jobs[count - 1].submit - jobs[0].submit, busy = 1;
+
+	for (size_t i = 0; i < count; i++) {
+		const trace_job_t *job = &jobs[i];
+
+		if (job->cpus > setup->cpus[job->home])
+			continue;
+		work[job->home] +=
+			(double) job->run * job->cpus / setup->cpus[job->home];
+		busy = MAX(busy, MAX(work[job->home], job->run));
+	}
+	return busy > 4 * arrivals ? busy : arrivals;
+}
+
+static run_t *run_at(const timeline_t *timeline, size_t index)
+{
+	return &g_array_index(timeline->runs, run_t, index);
+}
+
+static void note(const timeline_t *timeline, means_t *means, double time,
+		 double value)
+{
+	double share = (time - timeline->start) / timeline->span;
+	size_t bin = MIN(share * BINS, BINS - 1);
+
+	if (share <= 1 && isfinite(value)) {
+		means->sum[bin] += value;
+		means->count[bin]++;
+	}
+}
+
+static void sample(void *context, const sim_t *sim, double time)
+{
+	const timeline_t *timeline = context;
+	run_t *run = run_at(timeline, timeline->runs->len - 1);
+
+	for (size_t i = 0; i < timeline->shown_count; i++) {
+		const sim_partition_t *partition =
+			&sim->partitions[timeline->shown[i]];
+		const double values[TRACK_COUNT] = {
+			[TRACK_LEVEL] = 100 * sim_level(partition),
+			[TRACK_T1] = 100 * partition->knobs.t1,
+			[TRACK_T2] = 100 * partition->knobs.t2,
+			[TRACK_NEIGHBOURS] = partition->knobs.neighbours,
+			[TRACK_PHI] = partition->phi,
+		};
+
+		for (track_t track = 0; track < TRACK_COUNT; track++)
+			note(timeline, &run->tracks[track][i], time,
+			     values[track]);
+	}
+}
+
+timeline_t *timeline_new(replay_setup_t *setup)
+{
+	timeline_t *timeline = g_new0(timeline_t, 1);
+
+	timeline->setup = setup;
+	timeline->start =
+		g_array_index(setup->trace->jobs, trace_job_t, 0).submit;
+	timeline->span = span_of(setup);
+	timeline->shown_count = busiest(setup, timeline->shown, MAX_LINES);
+	timeline->runs = g_array_new(false, true, sizeof(run_t));
+	g_array_set_size(timeline->runs, 1);
+	setup->sample = sample;
+	setup->sample_context = timeline;
+	setup->sample_period = timeline->span / (BINS * SAMPLES_PER_BIN);
+	return timeline;
+}
+
+void timeline_free(timeline_t *timeline)
+{
+	if (!timeline)
+		return;
+	g_array_unref(timeline->runs);
+	g_free(timeline);
+}
+
+void timeline_add(timeline_t *timeline, const replay_result_t *result)
+{
+	const GArray *jobs = timeline->setup->trace->jobs;
+	run_t *run = run_at(timeline, timeline->runs->len - 1);
+
+	run->policy = result->policy;
+	for (size_t i = 0; i < jobs->len; i++) {
+		double submit = g_array_index(jobs, trace_job_t, i).submit;
+
+		note(timeline, &run->waits, submit, result->start[i] - submit);
+	}
+	g_array_set_size(timeline->runs, timeline->runs->len + 1);
+}
+
+/* A chart while it is put together. It owns its series' values. */
+typedef struct {
+	chart_t chart;
+	GArray *series;
+	GPtrArray *values;
+	double highest;
+} draft_t;
+
+static draft_t draft_new(chart_kind_t kind, const char *y_label)
+{
+	return (draft_t){
+		.chart = { .kind = kind,
+			   .y_label = y_label,
+			   .height = CHART_HEIGHT },
+		.series = g_array_new(false, false, sizeof(chart_series_t)),
+		.values = g_ptr_array_new_with_free_func(g_free),
+	};
+}
+
+static void draft_add(draft_t *draft, const char *label, const double *x,
+		      const double *y, size_t count)
+{
+	double *values = g_new(double, 2 * count + 1);
+	chart_series_t series = { label, values + count, values, count };
+
+	for (size_t i = 0; i < count; i++) {
+		values[i] = y[i];
+		values[count + i] = x ? x[i] : 0;
+		draft->highest = fmax(draft->highest, y[i]);
+	}
+	g_ptr_array_add(draft->values, values);
+	g_array_append_val(draft->series, series);
+}
+
+static void draft_add_means(draft_t *draft, const timeline_t *timeline,
+			    const char *label, const means_t *means)
+{
+	double bin = timeline->span / BINS / unit_for(timeline->span).seconds;
+	double x[BINS], y[BINS];
+	size_t count = 0;
+
+	for (size_t i = 0; i < BINS; i++) {
+		if (means->count[i]) {
+			x[count] = (i + 0.5) * bin;
+			y[count++] = means->sum[i] / means->count[i];
+		}
+	}
+	draft_add(draft, label, x, y, count);
+}
+
+/* Divides every y by unit, and raises it to lowest. */
+static void draft_scale(draft_t *draft, double unit, double lowest)
+{
+	for (size_t i = 0; i < draft->series->len; i++) {
+		size_t count =
+			g_array_index(draft->series, chart_series_t, i).count;
+		double *y = draft->values->pdata[i];
+
+		for (size_t j = 0; j < count; j++)
+			y[j] = y[j] / unit < lowest ? lowest : y[j] / unit;
+	}
+}
+
+/* Releases the draft. */
+static char *draft_draw(draft_t *draft, const timeline_t *timeline,
+			GError **error)
+{
+	g_autoptr(GArray) series = draft->series;
+	g_autoptr(GPtrArray) values = draft->values;
+	g_autofree char *x_label =
+		timeline ? g_strconcat(unit_for(timeline->span).name,
+				       " since the first job", NULL)
+			 : NULL;
+
+	draft->chart.x_label = x_label;
+	draft->chart.series = (chart_series_t *) series->data;
+	draft->chart.series_count = values->len;
+	return chart_svg(&draft->chart, error);
+}
+
+static void draft_scale_waits(draft_t *draft)
+{
+	unit_t unit = unit_for(draft->highest);
+
+	draft->chart.y_label = unit.name;
+	draft_scale(draft, unit.seconds, 0);
+}
+
+char *chart_waits_over_time(const timeline_t *timeline, GError **error)
+{
+	draft_t draft = draft_new(CHART_LINES, NULL);
+
+	for (size_t i = 0; i + 1 < timeline->runs->len; i++)
+		draft_add_means(&draft, timeline,
+				run_at(timeline, i)->policy->name,
+				&run_at(timeline, i)->waits);
+	/* Otherwise one policy's backlog flattens the others' lines. */
+	if (draft.highest > 3600) {
+		draft.chart.log_y = true;
+		draft.chart.y_label = "minutes (1 or less at the bottom)";
+		draft_scale(&draft, 60, 1);
+	} else {
+		draft_scale_waits(&draft);
+	}
+	return draft_draw(&draft, timeline, error);
+}
+
+char *chart_waits_by_partition(const comparison_t *comparison, GError **error)
+{
+	draft_t draft = draft_new(CHART_BARS, NULL);
+	const char *names[MAX_BAR_GROUPS];
+	size_t shown[MAX_BAR_GROUPS];
+	size_t count = busiest(comparison->setup, shown, MAX_BAR_GROUPS);
+
+	for (size_t i = 0; i < comparison->outcomes->len; i++) {
+		const outcome_t *outcome =
+			&g_array_index(comparison->outcomes, outcome_t, i);
+		double waits[MAX_BAR_GROUPS];
+
+		for (size_t j = 0; j < count; j++) {
+			names[j] = comparison->sizes->names->pdata[shown[j]];
+			waits[j] = outcome->summary->partitions[shown[j]]
+					   .wait_mean;
+		}
+		draft_add(&draft, outcome->policy->name, NULL, waits, count);
+	}
+	draft.chart.categories = names;
+	draft_scale_waits(&draft);
+	return draft_draw(&draft, NULL, error);
+}
+
+char *chart_track(const timeline_t *timeline, size_t outcome, track_t track,
+		  GError **error)
+{
+	static const char *const labels[TRACK_COUNT] = {
+		[TRACK_LEVEL] = "level (%)",
+		[TRACK_T1] = "T1 (%)",
+		[TRACK_T2] = "T2 (%)",
+		[TRACK_NEIGHBOURS] = "neighbours",
+		[TRACK_PHI] = "observed load (phi)",
+	};
+	const partition_settings_t *partitions =
+		timeline->setup->settings->partitions;
+	draft_t draft = draft_new(CHART_LINES, labels[track]);
+
+	for (size_t i = 0; i < timeline->shown_count; i++)
+		draft_add_means(&draft, timeline,
+				partitions[timeline->shown[i]].name,
+				&run_at(timeline, outcome)->tracks[track][i]);
+	if (track != TRACK_LEVEL) {
+		draft.chart.height = 2 * CHART_HEIGHT / 3;
+	} else if (draft.highest > 500) {
+		draft.chart.log_y = true;
+		draft.chart.y_label = "level (%; 10 or less at the bottom)";
+		draft_scale(&draft, 1, 10);
+	}
+	return draft_draw(&draft, timeline, error);
+}

@@ -1,0 +1,31 @@
+/* Watches replays over time, and draws what it saw. Charts are SVG text. */
+#ifndef SPILLWAY_REPLAY_REPORT_CHARTS_H
+#define SPILLWAY_REPLAY_REPORT_CHARTS_H
+
+#include "contrib/cli/replay/comparison.h"
+
+typedef enum {
+	TRACK_LEVEL,
+	TRACK_T1,
+	TRACK_T2,
+	TRACK_NEIGHBOURS,
+	TRACK_PHI,
+	TRACK_COUNT
+} track_t;
+
+typedef struct timeline timeline_t;
+
+/* Sets the setup's sampling. The setup must outlive it. */
+timeline_t *timeline_new(replay_setup_t *setup);
+void timeline_free(timeline_t *timeline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(timeline_t, timeline_free)
+
+/* Call it after each replay, as comparison_add(). */
+void timeline_add(timeline_t *timeline, const replay_result_t *result);
+
+char *chart_waits_over_time(const timeline_t *timeline, GError **error);
+char *chart_waits_by_partition(const comparison_t *comparison, GError **error);
+char *chart_track(const timeline_t *timeline, size_t outcome, track_t track,
+		  GError **error);
+
+#endif
