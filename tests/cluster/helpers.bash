@@ -32,8 +32,17 @@ start_cluster() {
 	cd "$CLUSTER/work" || return
 }
 
-# Fails if slurmctld had died or does not end cleanly. KEEP_CLUSTER=1 keeps the
-# folder.
+# Prints valgrind's reports that have our code in a stack, and fails if there are
+# any. Slurm has some of its own.
+check_valgrind() {
+	[[ ${SANDBOX_WRAPPER-} == valgrind* ]] || return 0
+	sed -n 's/^==[0-9]*== //p' "$CLUSTER"/log/*.out | awk -v RS= '
+		/\/(plugin|model)\/[^ ]*\.[ch]:/ { print $0 "\n"; found = 1 }
+		END { exit found }'
+}
+
+# Fails if slurmctld had died, does not end cleanly or has a sanitizer's report.
+# KEEP_CLUSTER=1 keeps the folder.
 stop_cluster() {
 	local status=0 queue='' clients
 	[[ ${CLUSTER-} ]] || return 0
@@ -44,6 +53,7 @@ stop_cluster() {
 	read -ra clients <<<"${BACKGROUND_CLIENTS-}"
 	kill_trees "${clients[@]}"
 	[[ ! -e $CLUSTER/env ]] || sandbox down || status=1
+	check_valgrind || status=1
 	if ((status)) || [[ ! ${BATS_TEST_COMPLETED-} ]]; then
 		echo "$queue"
 		tail -n 60 "$CLUSTER"/log/{slurmctld,backup}.out 2>/dev/null || true
