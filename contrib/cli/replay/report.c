@@ -206,8 +206,7 @@ static void put_page(page_t *page)
 	put_verdict(page);
 	put_table(page, comparison_policies(comparison));
 	put_configuration(page);
-	if (comparison->too_wide < comparison->setup->trace->jobs->len)
-		put_waits(page);
+	put_waits(page);
 	for (size_t i = 0; i < comparison->outcomes->len; i++)
 		put_policy(page, i);
 	fputs("<h2>What was replayed</h2>\n", page->out);

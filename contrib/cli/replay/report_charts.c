@@ -170,6 +170,7 @@ typedef struct {
 	GArray *series;
 	GPtrArray *values;
 	double highest;
+	size_t points;
 } draft_t;
 
 static draft_t draft_new(chart_kind_t kind, const char *y_label)
@@ -193,6 +194,7 @@ static void draft_add(draft_t *draft, const char *label, const double *x,
 		values[i] = y[i];
 		values[count + i] = x ? x[i] : 0;
 		draft->highest = fmax(draft->highest, y[i]);
+		draft->points += !isnan(y[i]);
 	}
 	g_ptr_array_add(draft->values, values);
 	g_array_append_val(draft->series, series);
@@ -241,7 +243,7 @@ static char *draft_draw(draft_t *draft, const timeline_t *timeline,
 	draft->chart.x_label = x_label;
 	draft->chart.series = (chart_series_t *) series->data;
 	draft->chart.series_count = values->len;
-	return chart_svg(&draft->chart, error);
+	return draft->points ? chart_svg(&draft->chart, error) : NULL;
 }
 
 static void draft_scale_waits(draft_t *draft)

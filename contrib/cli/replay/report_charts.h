@@ -23,6 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(timeline_t, timeline_free)
 /* Call it after each replay, as comparison_add(). */
 void timeline_add(timeline_t *timeline, const replay_result_t *result);
 
+/* These return NULL on an error, and also where there is nothing to draw. */
 char *chart_waits_over_time(const timeline_t *timeline, GError **error);
 char *chart_waits_by_partition(const comparison_t *comparison, GError **error);
 char *chart_track(const timeline_t *timeline, size_t outcome, track_t track,
