@@ -197,7 +197,7 @@ static int screen_width(const char *text)
 static void print_aligned(const table_t *table, const GPtrArray *words,
 			  FILE *out)
 {
-	g_autofree int *widths = g_new0(int, table->width);
+	int *widths = g_new0(int, table->width);
 
 	for (size_t i = 0; i < words->len; i++)
 		widths[i % table->width] = MAX(widths[i % table->width],
@@ -214,6 +214,7 @@ static void print_aligned(const table_t *table, const GPtrArray *words,
 			fprintf(out, "%*s%s", gap, "", word);
 		fputs(last ? "\n" : "  ", out);
 	}
+	g_free(widths);
 }
 
 static void print_delimited(const table_t *table, const GPtrArray *words,
@@ -256,6 +257,7 @@ void table_print(const table_t *table, table_format_t format, bool header,
 {
 	g_autoptr(GPtrArray) words = NULL;
 
+	g_assert(table->width > 0);
 	if (format == TABLE_JSON) {
 		table_print_json(table_to_json(table), out);
 		return;

@@ -16,23 +16,23 @@ enum {
 };
 
 static const struct parameter {
-	int kind;
 	const char *name;
 	size_t offset;
 	double lowest, highest;
+	int kind;
 	bool is_whole;
 } parameters[] = {
-	{ WORKLOAD_POISSON, "jobs", offsetof(workload_t, jobs), 1,
-	  TRACE_MAX_JOBS, true },
-	{ WORKLOAD_POISSON, "load", offsetof(workload_t, load), 0.001, 10,
+	{ "jobs", offsetof(workload_t, jobs), 1, TRACE_MAX_JOBS,
+	  WORKLOAD_POISSON, true },
+	{ "load", offsetof(workload_t, load), 0.001, 10, WORKLOAD_POISSON,
 	  false },
-	{ WORKLOAD_POISSON, "skew", offsetof(workload_t, skew), 0.001, 1000,
+	{ "skew", offsetof(workload_t, skew), 0.001, 1000, WORKLOAD_POISSON,
 	  false },
-	{ WORKLOAD_POISSON, "run", offsetof(workload_t, run), 1, 1e6, false },
-	{ WORKLOAD_FORK_JOIN, "tasks", offsetof(workload_t, tasks), 1, 16384,
+	{ "run", offsetof(workload_t, run), 1, 1e6, WORKLOAD_POISSON, false },
+	{ "tasks", offsetof(workload_t, tasks), 1, 16384, WORKLOAD_FORK_JOIN,
 	  true },
-	{ WORKLOAD_FORK_JOIN, "batches", offsetof(workload_t, batches), 2,
-	  MAX_TOTAL_TASKS, true },
+	{ "batches", offsetof(workload_t, batches), 2, MAX_TOTAL_TASKS,
+	  WORKLOAD_FORK_JOIN, true },
 };
 
 static bool parse_value(const struct parameter *parameter, const char *text,
@@ -107,7 +107,7 @@ bool workload_parse(const char *text, workload_t *workload, GError **error)
 trace_t *generate_poisson(const workload_t *workload, const sizes_t *sizes)
 {
 	size_t count = sizes->names->len;
-	g_autofree double *weights = g_new(double, count);
+	double weights[TRACE_MAX_PARTITIONS];
 	gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
 	trace_t *trace = trace_new();
 	double all_cpus = 0, now = 0;

@@ -101,7 +101,7 @@ table_t *generate_fork_join(const workload_t *workload)
 	double means[WAY_COUNT];
 
 	for (way_t way = 0; way < WAY_COUNT; way++) {
-		g_autofree double *times = simulate(workload, way);
+		double *times = simulate(workload, way);
 
 		means[way] = gsl_stats_mean(times, 1, count);
 		table_add_text(table, ways[way]);
@@ -111,6 +111,7 @@ table_t *generate_fork_join(const workload_t *workload)
 		table_add_number(table,
 				 gsl_stats_sd(times, 1, count) / sqrt(count));
 		table_add_number(table, means[WAY_SERIAL] / means[way]);
+		g_free(times);
 	}
 	return table;
 }

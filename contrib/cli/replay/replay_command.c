@@ -315,7 +315,8 @@ static int replay_generated(options_t *options, const GPtrArray *policies,
 		return command_fail(STATUS_USAGE, "%s", error->message);
 	if (!sizes->names->len)
 		return command_fail(STATUS_USAGE, "--partitions names none");
-	setup.trace = trace = generate_poisson(&workload, sizes);
+	trace = generate_poisson(&workload, sizes);
+	setup.trace = trace;
 	return replay_trace(options, policies, setup);
 }
 

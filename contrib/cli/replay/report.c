@@ -12,7 +12,7 @@ static const char head[] =
 	"<meta name=\"viewport\" content=\"width=device-width\">\n"
 	"<style>\n"
 	"body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430;\n"
-	"  background: #fff; max-width: 940px; margin: 2em auto;\n"
+	"  background: #fff; max-width: 1000px; margin: 2em auto;\n"
 	"  padding: 0 1em; overflow-wrap: anywhere }\n"
 	"h1 { margin-bottom: 0 }\n"
 	"h2 { margin-top: 1.8em; border-bottom: 1px solid #d5dae1 }\n"
@@ -23,7 +23,7 @@ static const char head[] =
 	".wide { overflow-x: auto; margin: 1em 0 }\n"
 	"table { border-collapse: collapse; font-size: 14px; width: 100%;\n"
 	"  font-variant-numeric: tabular-nums; white-space: nowrap }\n"
-	"th, td { padding: .3em .7em; text-align: right;\n"
+	"th, td { padding: .3em .5em; text-align: right;\n"
 	"  border-bottom: 1px solid #e4e7ec }\n"
 	".text { text-align: left }\n"
 	"pre { background: #f3f4f6; padding: 1em; white-space: pre-wrap;\n"
@@ -102,7 +102,7 @@ static void put_verdict(page_t *page)
 		return;
 	put_wait(page, "<p class=\"verdict\">With Spillway the mean wait is ",
 		 spillway, "");
-	fprintf(page->out, ", and %.0f%% of jobs run away from home.",
+	fprintf(page->out, ", and %.0f%% of jobs leave their partition.",
 		100 * spillway->summary->all.moved_share);
 	put_wait(page, " With every job at home it is ",
 		 find_outcome(page, &policy_none), ".");

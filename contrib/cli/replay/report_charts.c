@@ -52,7 +52,7 @@ static unit_t unit_for(double seconds)
 static size_t busiest(const replay_setup_t *setup, size_t *shown, size_t limit)
 {
 	size_t count = setup->settings->partition_count, taken = 0;
-	g_autofree double *jobs = g_new0(double, count);
+	double jobs[TRACE_MAX_PARTITIONS] = { 0 };
 
 	for (size_t i = 0; i < setup->trace->jobs->len; i++)
 		jobs[g_array_index(setup->trace->jobs, trace_job_t, i).home]++;
@@ -70,8 +70,7 @@ static double span_of(const replay_setup_t *setup)
 {
 	const trace_job_t *jobs = (trace_job_t *) setup->trace->jobs->data;
 	size_t count = setup->trace->jobs->len;
-	g_autofree double *work =
-		g_new0(double, setup->settings->partition_count);
+	double work[TRACE_MAX_PARTITIONS] = { 0 };
 	double arrivals = jobs[count - 1].submit - jobs[0].submit, busy = 1;
 
 	for (size_t i = 0; i < count; i++) {

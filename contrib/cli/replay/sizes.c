@@ -115,7 +115,7 @@ static uint32_t peak_of(const usage_t *usage)
 void sizes_from_peak_use(sizes_t *sizes, const trace_t *trace)
 {
 	size_t count = trace->partitions->len;
-	g_autofree usage_t *usages = g_new0(usage_t, count);
+	usage_t usages[TRACE_MAX_PARTITIONS] = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		usages[i].times = g_array_new(false, false, sizeof(double));

@@ -22,7 +22,7 @@ static void add_line(const sizes_t *sizes, const char *line, guint64 *totals)
 
 void sizes_from_cluster(sizes_t *sizes)
 {
-	g_autofree guint64 *totals = g_new0(guint64, sizes->names->len);
+	guint64 totals[TRACE_MAX_PARTITIONS] = { 0 };
 	g_autofree char *output = NULL, *complaints = NULL;
 	g_auto(GStrv) lines = NULL;
 	size_t known = 0;

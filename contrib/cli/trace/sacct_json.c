@@ -14,15 +14,15 @@
 static const struct {
 	const char *outer, *inner;
 } paths[FIELD_COUNT] = {
-	[FIELD_ID] = { "job_id" },
+	[FIELD_ID] = { "job_id", NULL },
 	[FIELD_ARRAY] = { "array", "job_id" },
-	[FIELD_CLUSTER] = { "cluster" },
-	[FIELD_PARTITION] = { "partition" },
-	[FIELD_USER] = { "user" },
-	[FIELD_NAME] = { "name" },
+	[FIELD_CLUSTER] = { "cluster", NULL },
+	[FIELD_PARTITION] = { "partition", NULL },
+	[FIELD_USER] = { "user", NULL },
+	[FIELD_NAME] = { "name", NULL },
 	[FIELD_COMMENT] = { "comment", "administrator" },
 	[FIELD_STATE] = { "state", "current" },
-	[FIELD_NODES] = { "nodes" },
+	[FIELD_NODES] = { "nodes", NULL },
 	[FIELD_REQUESTED_CPUS] = { "required", "CPUs" },
 	[FIELD_SUBMIT] = { "time", "submission" },
 	[FIELD_ELIGIBLE] = { "time", "eligible" },
