@@ -5,8 +5,6 @@ top=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 build=${SPILLWAY_BUILD:-$top/build}
 [[ $build == /* ]] || build=$PWD/$build
 cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/spillway
-# Sandboxes of all users reserve their ports here.
-port_locks=/tmp/spillway-ports
 
 say() {
 	printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -40,6 +38,12 @@ make_variables() {
 	# shellcheck disable=SC2016 # for make
 	make -s -C "$build" -o Makefile names="$*" values \
 		--eval 'values: ; $(info $(foreach name,$(names),$($(name))))@:'
+}
+
+# Sets $port_locks to the folder where the sandboxes of all users reserve ports.
+make_port_locks() {
+	port_locks=/tmp/spillway-ports
+	mkdir -m 1777 "$port_locks" 2>/dev/null || [[ -d $port_locks ]]
 }
 
 microseconds() {

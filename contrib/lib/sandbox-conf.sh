@@ -16,6 +16,7 @@ conf_set() {
 		key=${line%%[[:space:]]*}
 		case ${key,,} in
 		'' | '#'*) continue ;;
+		*name=default | include | downnodes=*) key=$line ;;
 		nodename=* | partitionname=* | nodeset=* | slurmctldhost=*) ;;
 		*) key=${key%%=*} ;;
 		esac
@@ -27,6 +28,15 @@ conf_set() {
 		esac
 		: "${conf_index[$key]:=${#conf[@]}}"
 		conf[${conf_index[$key]}]=$line
+	done
+}
+
+# conf_unset KEY...: such as KillWait or PartitionName=b.
+conf_unset() {
+	local key
+	for key in "${@,,}"; do
+		[[ ${conf_index[$key]-} ]] || die "slurm.conf has no line for $key"
+		unset "conf[${conf_index[$key]}]"
 	done
 }
 

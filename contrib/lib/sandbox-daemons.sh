@@ -13,7 +13,7 @@ readonly PATIENCE=120
 # range. The lock on descriptor 9 reserves them for as long as a daemon runs.
 reserve_ports() {
 	local first=$RANDOM i
-	mkdir -m 1777 "$port_locks" 2>/dev/null || true
+	make_port_locks
 	for ((i = first; i < first + PORT_BLOCKS; i++)); do
 		port=$((FIRST_PORT + i % PORT_BLOCKS * PORTS_PER_BLOCK))
 		[[ -d $port_locks/$port ]] || mkdir -p "$port_locks/$port"

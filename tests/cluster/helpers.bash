@@ -46,6 +46,7 @@ check_valgrind() {
 stop_cluster() {
 	local status=0 queue='' clients
 	[[ ${CLUSTER-} ]] || return 0
+	unset LD_PRELOAD
 	if [[ ! ${BATS_TEST_COMPLETED-} && -e $CLUSTER/env ]]; then
 		queue=$(sandbox run timeout 5 squeue -a -t all -O \
 			JobID:8,Partition:10,UserName:8,State:12,Reason:24,NodeList) || true

@@ -70,12 +70,14 @@ gone() {
 	cancel_all
 }
 
-@test "params and set change the running configuration" {
+@test "params, set and unset change the running configuration" {
 	start_stock --params bf_continue
 	set_params bf_max_job_test=7
 	sandbox set 'PartitionName=b Nodes=b-1 MaxTime=5'
 	[[ $(scontrol show config) == *'= bf_max_job_test=7,batch_sched_delay=0'* ]]
 	[[ $(sinfo -h -p b -o '%N %l') == 'b-1 5:00' ]]
+	sandbox unset PartitionName=b
+	[[ $(sinfo -h -o %R) == a ]]
 	sandbox status
 }
 
