@@ -103,11 +103,7 @@ static void retune_if_due(host_t *host)
 		return;
 	host->tuned_at = sim->now;
 	host->arrivals_when_tuned = host->arrivals;
-#ifdef HAVE_TUNER
 	tuner_retune(settings, host->tuned, sim->now, PROBE_COST, &cluster_phi);
-#else
-	(void) cluster_phi;
-#endif
 	apply_knobs(host);
 }
 
@@ -124,12 +120,10 @@ static void arrive(sim_t *sim, uint32_t job)
 				  .failed_at_home = true };
 
 	host->arrivals++;
-#ifdef HAVE_TUNER
 	if (host->tunes)
 		observer_submitted(&host->tuned[record->home].observer,
 				   sim->now, sim->setup->settings->tune_period,
 				   1);
-#endif
 	sim_enqueue(sim, job, record->home);
 	if (isnan(sim->result->start[job])) {
 		g_array_append_val(host->backlogs[record->home].jobs, waiting);
@@ -165,7 +159,6 @@ static void started(sim_t *sim, uint32_t job, int partition)
 
 static void completed(sim_t *sim, uint32_t job, int partition G_GNUC_UNUSED)
 {
-#ifdef HAVE_TUNER
 	host_t *host = sim->state;
 	const trace_job_t *record = &sim->jobs[job];
 
@@ -174,10 +167,6 @@ static void completed(sim_t *sim, uint32_t job, int partition G_GNUC_UNUSED)
 				  sim->setup->settings->tune_period,
 				  (resources_t){ .cpus = record->cpus },
 				  sim->now - sim->result->start[job]);
-#else
-	(void) sim;
-	(void) job;
-#endif
 }
 
 static reason_t start_guest(void *context, const move_t *move)
