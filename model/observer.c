@@ -102,22 +102,22 @@ void observer_finished(observer_t *observer, double now, double period,
 
 /* Replaces fullest if this resource is fuller. phi is still per unit of rate.
  */
-static void consider(workload_t *fullest, double capacity, double work,
+static void consider(demand_t *fullest, double capacity, double work,
 		     double variance, double persistence)
 {
 	if (capacity > 0 && variance > 0 && work > fullest->phi * capacity)
-		*fullest = (workload_t){ work / capacity,
+		*fullest = (demand_t){ work / capacity,
 					 variance / (work * capacity),
 					 persistence / variance };
 }
 
-workload_t observer_workload(const observer_t *observer, double now,
+demand_t observer_demand(const observer_t *observer, double now,
 			     double period, resources_t capacity,
 			     const job_moments_t *stand_in)
 {
 	const job_moments_t *sums =
 		observer->moments.jobs > 0 ? &observer->moments : stand_in;
-	workload_t fullest = { 0 };
+	demand_t fullest = { 0 };
 	double watched, submitted;
 
 	if (!(capacity.cpus > 0) || !(sums->jobs > 0))
@@ -135,5 +135,5 @@ workload_t observer_workload(const observer_t *observer, double now,
 	if (fullest.phi > 0 && fullest.run > 0 &&
 	    isfinite(fullest.phi + fullest.width + fullest.run))
 		return fullest;
-	return (workload_t){ 0 };
+	return (demand_t){ 0 };
 }

@@ -36,13 +36,13 @@ typedef struct {
 	double phi;   /* in the fullest resource */
 	double width; /* as a share of the partition */
 	double run;
-} workload_t;
+} demand_t;
 
 /*
  * All zero if there is no load or no capacity. Until a job of its own has
  * finished, its jobs are taken to be like those of stand_in.
  */
-workload_t observer_workload(const observer_t *observer, double now,
+demand_t observer_demand(const observer_t *observer, double now,
 			     double period, resources_t capacity,
 			     const job_moments_t *stand_in);
 

@@ -26,10 +26,10 @@ static void observe(const settings_t *settings, tuned_partition_t *partitions,
 	for (int i = 0; i < settings->partition_count; i++) {
 		tuned_partition_t *partition = &partitions[i];
 
-		partition->workload = observer_workload(
+		partition->demand = observer_demand(
 			&partition->observer, now, settings->tune_period,
 			partition->capacity, &all);
-		partition->phi = partition->workload.phi;
+		partition->phi = partition->demand.phi;
 	}
 }
 
@@ -75,7 +75,7 @@ static bool is_near(double a, double b, double step)
 	return a <= b * (1 + step) && b <= a * (1 + step);
 }
 
-static bool is_like(workload_t a, workload_t b)
+static bool is_like(demand_t a, demand_t b)
 {
 	if (fabs(a.phi - b.phi) > PHI_STEP * (b.phi > 1 ? b.phi : 1) ||
 	    (a.phi > 0) != (b.phi > 0))
@@ -93,7 +93,7 @@ static bool is_current(const partition_settings_t *settings,
 	if (partition->status == TUNER_COLD &&
 	    partition->observer.finished != basis->finished)
 		return false;
-	return is_like(partition->workload, basis->workload) &&
+	return is_like(partition->demand, basis->demand) &&
 	       is_near(now.cpus, then.cpus, CAPACITY_STEP) &&
 	       is_near(now.memory, then.memory, CAPACITY_STEP) &&
 	       is_near(now.gpus, then.gpus, CAPACITY_STEP) &&
@@ -146,7 +146,7 @@ static void tune_group(const tuner_group_t *group)
 			.settings =
 				hash_settings(&group->settings->partitions[i]),
 			.capacity = partition->capacity,
-			.workload = partition->workload,
+			.demand = partition->demand,
 			.probe_cost = group->probe_cost,
 			.finished = partition->observer.finished,
 			.knobs = partition->knobs,

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
 	uint64_t settings; /* a hash */
 	resources_t capacity;
-	workload_t workload;
+	demand_t demand;
 	double probe_cost;
 	double finished;
 	knobs_t knobs;
@@ -50,7 +50,7 @@ typedef struct {
 	forecast_t forecast;   /* out */
 
 	/* The tuner's own: zero at first, and best kept between calls. */
-	workload_t workload;
+	demand_t demand;
 	tuner_basis_t basis;
 } tuned_partition_t;
 

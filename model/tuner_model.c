@@ -50,14 +50,14 @@ static int common_resource(const tuner_model_t *model)
 }
 
 /* Pools the sites' workloads. The width is in units of the resource. */
-static workload_t typical_job(const tuner_model_t *model, int kind)
+static demand_t typical_job(const tuner_model_t *model, int kind)
 {
 	double capacity = 0, largest = 0;
 	double load = 0, variance = 0, persistence = 0;
 
 	for (int i = 0; i < model->count; i++) {
 		const tuned_partition_t *partition = model->sites[i].partition;
-		workload_t own = partition->workload;
+		demand_t own = partition->demand;
 		double size = amount(partition->capacity, kind);
 		double spread = own.phi * size * own.width * size;
 
@@ -68,8 +68,8 @@ static workload_t typical_job(const tuner_model_t *model, int kind)
 		persistence += spread * own.run;
 	}
 	if (!(persistence > 0) || load < 1e-9 * capacity)
-		return (workload_t){ 0 };
-	return (workload_t){ load / capacity,
+		return (demand_t){ 0 };
+	return (demand_t){ load / capacity,
 			     fmax(variance / load, largest / MOST_SLOTS),
 			     persistence / variance };
 }
@@ -103,7 +103,7 @@ static double phi_ceiling(const tuner_model_t *model, int kind)
 	return ceiling;
 }
 
-static void size_stations(tuner_model_t *model, int kind, workload_t typical)
+static void size_stations(tuner_model_t *model, int kind, demand_t typical)
 {
 	double ceiling = phi_ceiling(model, kind);
 
@@ -126,7 +126,7 @@ bool tuner_model_build(tuner_model_t *model, const tuner_group_t *group)
 {
 	const settings_t *settings = group->settings;
 	int routes = 0, kind;
-	workload_t typical;
+	demand_t typical;
 
 	*model = (tuner_model_t){
 		.sites = calloc(group->count, sizeof(tuner_site_t)),
@@ -155,7 +155,7 @@ bool tuner_model_build(tuner_model_t *model, const tuner_group_t *group)
 	model->routes = calloc(routes + 1, sizeof(int));
 	model->network =
 		network_create(model->count, routes,
-			       (protocol_t){ .push = true, .pull = true });
+			       (balancing_t){ .push = true, .pull = true });
 	if (!model->routes || !model->network)
 		return false;
 	size_stations(model, kind, typical);

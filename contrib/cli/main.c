@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "contrib/cli/replay/replay.h"
+#include "contrib/cli/solve/solve.h"
 
 static const struct command {
 	const char *name;
@@ -14,6 +15,7 @@ static const struct command {
 } commands[] = {
 	{ "replay", replay_command,
 	  "replay a job history under several policies" },
+	{ "solve", solve_command, "solve the Markov model" },
 	{ NULL, NULL, NULL },
 };
 

@@ -12,7 +12,7 @@
  * (transit), or of a waiting job's not being pulled away (pull).
  */
 typedef struct {
-	protocol_t protocol;
+	balancing_t protocol;
 	chain_t chain;
 	bool transit;
 	double arrivals, neighbours, tolerance;
@@ -167,7 +167,7 @@ static double map_outer(void *context, double log_odds)
 	       fmax(solver->log_failure - RAREST_LOG_FAILURE, 0);
 }
 
-static bool find_pressure(const station_t *station, protocol_t protocol,
+static bool find_pressure(const station_t *station, balancing_t protocol,
 			  pressure_t *pressure)
 {
 	solver_t solver = {

@@ -24,7 +24,7 @@ struct network_scratch {
 	bool any_transit;
 };
 
-network_t *network_create(int count, int routes, protocol_t protocol)
+network_t *network_create(int count, int routes, balancing_t protocol)
 {
 	size_t n = count, size = UNKNOWNS * n;
 	network_t *network = calloc(1, sizeof(*network));

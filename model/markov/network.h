@@ -8,7 +8,7 @@
 #include "model/markov/station.h"
 
 typedef struct {
-	protocol_t protocol;
+	balancing_t protocol;
 	int count;
 	station_t *stations; /* the caller fills these in */
 
@@ -30,7 +30,7 @@ typedef struct {
 } totals_t;
 
 /* routes bounds the sum of give_count. Returns NULL when out of memory. */
-network_t *network_create(int count, int routes, protocol_t protocol);
+network_t *network_create(int count, int routes, balancing_t protocol);
 void network_free(network_t *network);
 
 /*

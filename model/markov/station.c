@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-chain_t station_chain(const station_t *station, protocol_t protocol,
+chain_t station_chain(const station_t *station, balancing_t protocol,
 		      const pressure_t *pressure)
 {
 	double arrivals = station->arrivals, speed = station->speed;
@@ -26,7 +26,7 @@ chain_t station_chain(const station_t *station, protocol_t protocol,
 
 /* Adds share of the station with these whole numbers to held. */
 static void add_whole(occupancy_t *held, double share, const station_t *station,
-		      protocol_t protocol, const pressure_t *pressure)
+		      balancing_t protocol, const pressure_t *pressure)
 {
 	chain_t chain = station_chain(station, protocol, pressure);
 	chain_mass_t mass = chain_solve(&chain);
@@ -48,7 +48,7 @@ static void add_whole(occupancy_t *held, double share, const station_t *station,
  * when their fractions pass one common cut. That keeps their order, and keeps
  * jobs conserved, since every flow is linear in the occupancy.
  */
-occupancy_t station_solve(const station_t *station, protocol_t protocol,
+occupancy_t station_solve(const station_t *station, balancing_t protocol,
 			  const pressure_t *pressure)
 {
 	const double exact[] = { station->slots, station->t1, station->t2 };
@@ -98,5 +98,5 @@ double station_queue_alone(const station_t *station)
 	station_t alone = *station;
 
 	alone.t1 = alone.t2 = alone.slots;
-	return station_solve(&alone, (protocol_t){ 0 }, &PRESSURE_NONE).queue;
+	return station_solve(&alone, (balancing_t){ 0 }, &PRESSURE_NONE).queue;
 }

@@ -25,7 +25,7 @@ typedef struct {
 	bool push; /* donors offer their arrivals */
 	bool pull; /* receivers fetch jobs; needs t2 >= slots and t2 >= t1 */
 	bool hysteresis; /* needs 1 <= t2 <= t1, and no pull */
-} protocol_t;
+} balancing_t;
 
 typedef struct {
 	double pushed_low, pushed_middle; /* rates of guests in these zones */
@@ -45,16 +45,16 @@ typedef struct {
 
 /* Whether it both offers its arrivals and takes guests between t2 and t1. */
 static inline bool station_in_transit(const station_t *station,
-				      protocol_t protocol)
+				      balancing_t protocol)
 {
 	return station->t2 < station->t1 && !protocol.hysteresis;
 }
 
 /* For whole slots and thresholds. */
-chain_t station_chain(const station_t *station, protocol_t protocol,
+chain_t station_chain(const station_t *station, balancing_t protocol,
 		      const pressure_t *pressure);
 
-occupancy_t station_solve(const station_t *station, protocol_t protocol,
+occupancy_t station_solve(const station_t *station, balancing_t protocol,
 			  const pressure_t *pressure);
 
 /* The rates of jobs that move in and out. */

@@ -34,7 +34,7 @@ static inline void identical_case(network_t *network, GRand *random, int kind,
 	double hi = lo + round(g_rand_double_range(random, 0, spread));
 
 	network->protocol =
-		(protocol_t){ .push = kind != CASE_PULL,
+		(balancing_t){ .push = kind != CASE_PULL,
 			      .pull = kind == CASE_PULL || kind == CASE_SYM,
 			      .hysteresis = kind == CASE_HYSTERESIS };
 	if (network->protocol.pull)

@@ -5,7 +5,7 @@ enum {
 	RING = 9
 };
 
-static const protocol_t push = { .push = true };
+static const balancing_t push = { .push = true };
 
 typedef struct {
 	GRand *random;

@@ -48,7 +48,7 @@ static void check_golden_case(char ***rows, int count)
 	const char *initiative = rows[0][INITIATIVE];
 	network_t *network = network_create(
 		count, MOST * MOST,
-		(protocol_t){ .push = !g_str_equal(initiative, "pull"),
+		(balancing_t){ .push = !g_str_equal(initiative, "pull"),
 			      .pull = !g_str_equal(initiative, "push") });
 	double tolerance = 0;
 	int give[MOST][MOST];
@@ -106,7 +106,7 @@ static network_t *random_network(GRand *random, int give[MOST][MOST])
 {
 	int count = g_rand_int_range(random, 2, MOST + 1);
 	int kind = g_rand_int_range(random, 0, 4);
-	protocol_t protocol = { .push = kind != 0,
+	balancing_t protocol = { .push = kind != 0,
 				.pull = kind < 2,
 				.hysteresis = kind == 3 };
 	network_t *network = network_create(count, MOST * MOST, protocol);
@@ -191,7 +191,7 @@ static const int to_first[] = { 0 }, to_second[] = { 1 };
 static double wait_of_hot_pair(double threshold, bool pull)
 {
 	network_t *network = network_create(
-		2, 2, (protocol_t){ .push = true, .pull = pull });
+		2, 2, (balancing_t){ .push = true, .pull = pull });
 	double wait;
 
 	network->stations[0] =

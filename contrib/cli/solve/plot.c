@@ -1,0 +1,124 @@
+#include "contrib/cli/solve/plot.h"
+
+#include <gsl/gsl_sort.h>
+#include <math.h>
+
+#include "contrib/cli/chart.h"
+
+enum {
+	MOST_CURVES = 24
+};
+
+/* The number that has the most values; of equals, the last. */
+static field_t widest_parameter(const sweep_t *sweep)
+{
+	field_t widest = FIELD_N;
+
+	for (field_t field = FIELD_N; field < PARAMETER_COUNT; field++)
+		if (sweep_width(sweep, field) >= sweep_width(sweep, widest))
+			widest = field;
+	return widest;
+}
+
+/* Returns the curves' labels. Optionally says which curve each case is on. */
+static GPtrArray *list_curves(const sweep_t *sweep, field_t x, guint *curve_of)
+{
+	GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
+
+	for (size_t i = 0; i < sweep->cases->len && labels->len <= MOST_CURVES; i++) {
+		g_autofree char *label = sweep_label(sweep, sweep_case(sweep, i), x);
+		guint curve = labels->len;
+
+		if (!g_ptr_array_find_with_equal_func(labels, label, g_str_equal, &curve))
+			g_ptr_array_add(labels, g_steal_pointer(&label));
+		if (curve_of)
+			curve_of[i] = curve;
+	}
+	return labels;
+}
+
+bool plot_plan(plot_t *plot, const sweep_t *sweep, const char *x, const char *y,
+	       GError **error)
+{
+	g_autoptr(GPtrArray) labels = NULL;
+
+	plot->x = x ? field_find(x) : widest_parameter(sweep);
+	plot->y = y ? field_find(y) : FIELD_RESPONSE;
+	if (plot->x < FIELD_N || plot->x >= PARAMETER_COUNT)
+		return solve_refuse(error, "--x must be n, c, v, t1, t2, omega or phi, not '%s'", x);
+	if (plot->y < FIELD_WAIT || plot->y == FIELD_COUNT || !fields[plot->y].meaning)
+		return solve_refuse(error, "--y must be a result such as wait or p_idle, not '%s'", y);
+	if (sweep_width(sweep, plot->x) < 2)
+		return solve_refuse(error, "--plot needs a list or a range of %s",
+				    x ? x : "some number, as in --phi 0.1:0.9:0.1");
+	labels = list_curves(sweep, plot->x, NULL);
+	return labels->len <= MOST_CURVES ||
+	       solve_refuse(error, "--plot draws at most %d curves", MOST_CURVES);
+}
+
+/* The parameters that were given one value. */
+static char *make_title(const sweep_t *sweep)
+{
+	GString *title = g_string_new("");
+
+	for (field_t field = 0; field < PARAMETER_COUNT; field++) {
+		const GArray *values = sweep->values[field];
+		g_autofree char *label = NULL;
+
+		if (!values || values->len > 1)
+			continue;
+		label = field_label(field, g_array_index(values, double, 0));
+		g_string_append_printf(title, "%s%s", title->len ? ", " : "", label);
+	}
+	return g_string_free(title, false);
+}
+
+static char *draw(const plot_t *plot, const sweep_t *sweep, GError **error)
+{
+	size_t count = sweep->cases->len, used = 0;
+	g_autofree guint *curve_of = g_new0(guint, count);
+	g_autoptr(GPtrArray) labels = list_curves(sweep, plot->x, curve_of);
+	g_autofree double *x = g_new(double, count), *y = g_new(double, count);
+	g_autofree char *title = make_title(sweep);
+	g_autofree char *x_label = g_strdup_printf(
+		"%s: %s", fields[plot->x].key, fields[plot->x].meaning);
+	chart_series_t curves[MOST_CURVES];
+
+	for (guint curve = 0; curve < labels->len; curve++) {
+		size_t first = used;
+
+		for (size_t i = 0; i < count; i++) {
+			const double *at = sweep_case(sweep, i)->whole.at;
+
+			if (curve_of[i] != curve)
+				continue;
+			x[used] = at[plot->x];
+			y[used++] = at[plot->y];
+		}
+		gsl_sort2(x + first, 1, y + first, 1, used - first);
+		curves[curve] = (chart_series_t){ labels->pdata[curve], x + first,
+						  y + first, used - first };
+	}
+	return chart_svg(&(chart_t){ .title = title,
+				     .x_label = x_label,
+				     .y_label = fields[plot->y].meaning,
+				     .log_y = plot->log_y,
+				     .series = curves,
+				     .series_count = labels->len },
+			 error);
+}
+
+bool plot_write(const plot_t *plot, const sweep_t *sweep, const char *path,
+		GError **error)
+{
+	g_autofree char *svg = NULL;
+
+	if (isnan(sweep_case(sweep, 0)->whole.at[plot->y]))
+		return solve_refuse(error, "--y: %s %s", fields[plot->y].key,
+				    plot->y >= FIELD_SIM_WAIT
+					    ? "needs --simulate"
+					    : "differs between unequal partitions");
+	svg = draw(plot, sweep, error);
+	return svg && g_file_set_contents_full(path, svg, -1, G_FILE_SET_CONTENTS_NONE,
+					       0666, error);
+}
