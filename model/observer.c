@@ -77,27 +77,44 @@ void job_moments_add(job_moments_t *sum, const job_moments_t *more)
 	sum->persistence = resources_add(sum->persistence, more->persistence);
 }
 
-void observer_finished(observer_t *observer, double now, double period,
-		       resources_t size, double run)
+static job_moments_t one_job(resources_t size, double run, double run_squared)
 {
 	resources_t square = { size.cpus * size.cpus, size.memory * size.memory,
 			       size.gpus * size.gpus };
 
+	return (job_moments_t){ .jobs = 1,
+				.run = run,
+				.work = resources_scale(size, run),
+				.variance = resources_scale(square, run),
+				.persistence = resources_scale(
+					square, run_squared / 2) };
+}
+
+void observer_finished(observer_t *observer, double now, double period,
+		       resources_t size, double run)
+{
+	job_moments_t job;
+
 	/* A negative run time is a step of the clock, and says nothing. */
-	if (!isfinite(now + run + square.cpus + square.memory + square.gpus) ||
+	if (!isfinite(now + run + size.cpus + size.memory + size.gpus) ||
 	    run < 0)
 		return;
 	run = fmax(run, SHORTEST_RUN);
+	job = one_job(size, run, run * run);
 	advance(observer, now, period);
 	observer->finished++;
-	job_moments_add(
-		&observer->moments,
-		&(job_moments_t){ .jobs = 1,
-				  .run = run,
-				  .work = resources_scale(size, run),
-				  .variance = resources_scale(square, run),
-				  .persistence = resources_scale(
-					  square, run * run / 2) });
+	job_moments_add(&observer->moments, &job);
+}
+
+observer_t observer_steady(double rate, resources_t size, double mean_run)
+{
+	const double ages = 1e12;
+
+	return (observer_t){ .watched = ages,
+			     .submitted = rate * ages,
+			     .finished = ages,
+			     .moments = one_job(size, mean_run,
+						2 * mean_run * mean_run) };
 }
 
 /* Replaces fullest if this resource is fuller. phi is still per unit of rate.
@@ -107,13 +124,12 @@ static void consider(demand_t *fullest, double capacity, double work,
 {
 	if (capacity > 0 && variance > 0 && work > fullest->phi * capacity)
 		*fullest = (demand_t){ work / capacity,
-					 variance / (work * capacity),
-					 persistence / variance };
+				       variance / (work * capacity),
+				       persistence / variance };
 }
 
-demand_t observer_demand(const observer_t *observer, double now,
-			     double period, resources_t capacity,
-			     const job_moments_t *stand_in)
+demand_t observer_demand(const observer_t *observer, double now, double period,
+			 resources_t capacity, const job_moments_t *stand_in)
 {
 	const job_moments_t *sums =
 		observer->moments.jobs > 0 ? &observer->moments : stand_in;

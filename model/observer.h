@@ -28,6 +28,9 @@ void observer_submitted(observer_t *observer, double now, double period,
 void observer_finished(observer_t *observer, double now, double period,
 		       resources_t size, double run);
 
+/* One that, at time 0, has long seen such jobs, with exponential run times. */
+observer_t observer_steady(double rate, resources_t size, double mean_run);
+
 /*
  * A partition's own load, as the exponential jobs of one width whose load has
  * the same mean, the same variance and the same persistence in time.
@@ -42,9 +45,8 @@ typedef struct {
  * All zero if there is no load or no capacity. Until a job of its own has
  * finished, its jobs are taken to be like those of stand_in.
  */
-demand_t observer_demand(const observer_t *observer, double now,
-			     double period, resources_t capacity,
-			     const job_moments_t *stand_in);
+demand_t observer_demand(const observer_t *observer, double now, double period,
+			 resources_t capacity, const job_moments_t *stand_in);
 
 void job_moments_add(job_moments_t *sum, const job_moments_t *more);
 

@@ -26,9 +26,9 @@ static void observe(const settings_t *settings, tuned_partition_t *partitions,
 	for (int i = 0; i < settings->partition_count; i++) {
 		tuned_partition_t *partition = &partitions[i];
 
-		partition->demand = observer_demand(
-			&partition->observer, now, settings->tune_period,
-			partition->capacity, &all);
+		partition->demand = observer_demand(&partition->observer, now,
+						    settings->tune_period,
+						    partition->capacity, &all);
 		partition->phi = partition->demand.phi;
 	}
 }

@@ -15,6 +15,9 @@ enum {
 	TUNER_WARM_JOBS = 20
 };
 
+/* An overloaded cluster has no steady state, so it is tuned as if at this. */
+#define TUNER_HIGHEST_PHI 0.98
+
 /* Of several, the last in this list is reported. */
 typedef enum {
 	TUNER_COLD, /* too few jobs have finished: KNOBS_UNTUNED */
@@ -29,6 +32,11 @@ typedef struct {
 	double wait, wait_alone; /* the latter with no balancing */
 	double moved_share;
 	double lent, borrowed; /* as shares of its capacity */
+
+	/* Over all jobs of the partitions that routes join it with. */
+	double group_wait; /* corrected for fixed neighbours */
+	double group_cost; /* that, and the cost of moves and probes */
+	double untuned_cost;
 } forecast_t;
 
 /* The inputs of the last solve. All zero makes the next call solve. */

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* An overloaded cluster has no steady state, so it is tuned as if at this. */
-#define HIGHEST_PHI 0.98
-
 /* These bound the time of a solve. Larger values would change no choice. */
 #define MOST_SLOTS 4096.0
 #define HIGHEST_T2 1e4
@@ -70,17 +67,18 @@ static demand_t typical_job(const tuner_model_t *model, int kind)
 	if (!(persistence > 0) || load < 1e-9 * capacity)
 		return (demand_t){ 0 };
 	return (demand_t){ load / capacity,
-			     fmax(variance / load, largest / MOST_SLOTS),
-			     persistence / variance };
+			   fmax(variance / load, largest / MOST_SLOTS),
+			   persistence / variance };
 }
 
 /*
- * The cap on each site's phi that brings the whole down to HIGHEST_PHI. Scaling
- * all loads alike would hide a lender's owners just when guests press hardest.
+ * The cap on each site's phi that brings the whole down to TUNER_HIGHEST_PHI.
+ * Scaling all loads alike would hide a lender's owners just when guests press
+ * hardest.
  */
 static double phi_ceiling(const tuner_model_t *model, int kind)
 {
-	double ceiling = HIGHEST_PHI;
+	double ceiling = TUNER_HIGHEST_PHI;
 
 	/* It rises each round, until no further site falls below it. */
 	for (int round = 0; round < model->count; round++) {
@@ -94,9 +92,11 @@ static double phi_ceiling(const tuner_model_t *model, int kind)
 			if (partition->phi > ceiling)
 				capped += size;
 			else
-				room += size * (HIGHEST_PHI - partition->phi);
+				room += size *
+					(TUNER_HIGHEST_PHI - partition->phi);
 		}
-		ceiling = capped > 0 ? HIGHEST_PHI + room / capped : INFINITY;
+		ceiling = capped > 0 ? TUNER_HIGHEST_PHI + room / capped
+				     : INFINITY;
 		if (ceiling <= last || isinf(ceiling))
 			break;
 	}
@@ -217,8 +217,9 @@ double tuner_model_cost(tuner_model_t *model)
 					    &network->pressure[i],
 					    &network->held[i]);
 	seconds = seconds / totals.arrivals + model->probe_cost * totals.probes;
-	return correction_apply(model->correction, totals.wait) +
-	       seconds / model->run;
+	model->wait = correction_apply(model->correction, totals.wait);
+	model->cost = model->wait + seconds / model->run;
+	return model->cost;
 }
 
 /* No guest queues, since T1 is at most 100%: the queue is all the owners'. */
@@ -230,6 +231,9 @@ forecast_t tuner_model_forecast(const tuner_model_t *model, int site)
 	double capacity = station->slots * station->speed;
 	forecast_t forecast = {
 		.slots = capacity,
+		.group_wait = model->wait * model->run,
+		.group_cost = model->cost * model->run,
+		.untuned_cost = model->untuned_cost * model->run,
 		.lent = station_rate_in(pressure, held) / capacity,
 		.borrowed =
 			station_rate_out(station, pressure, held) / capacity,

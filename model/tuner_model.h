@@ -32,6 +32,9 @@ typedef struct {
 	double run;	    /* seconds */
 	double probe_cost;
 
+	double wait, cost; /* of the last solve, in run times */
+	double untuned_cost;
+
 	int *routes, *station_of;
 	correction_t correction;
 	bool corrected; /* whether correction is that of the routes in use */

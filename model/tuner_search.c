@@ -189,6 +189,7 @@ static tuner_status_t search(tuner_model_t *model)
 {
 	double untuned = tuner_model_cost(model), cost;
 
+	model->untuned_cost = untuned;
 	if (isnan(untuned))
 		return TUNER_FAILED;
 	if (isfinite(untuned))

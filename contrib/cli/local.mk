@@ -25,6 +25,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/replay/report.c contrib/cli/replay/
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/report_charts.c contrib/cli/replay/report_charts.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/sizes_cluster.c
 include contrib/cli/solve/local.mk
+include contrib/cli/tune/local.mk
 include contrib/cli/trace/local.mk
 
 bin_PROGRAMS += spillway

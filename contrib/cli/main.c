@@ -7,6 +7,7 @@
 
 #include "contrib/cli/replay/replay.h"
 #include "contrib/cli/solve/solve.h"
+#include "contrib/cli/tune/tune.h"
 
 static const struct command {
 	const char *name;
@@ -16,6 +17,7 @@ static const struct command {
 	{ "replay", replay_command,
 	  "replay a job history under several policies" },
 	{ "solve", solve_command, "solve the Markov model" },
+	{ "tune", tune_command, "show what the tuner picks for a load" },
 	{ NULL, NULL, NULL },
 };
 

@@ -35,8 +35,8 @@ static inline void identical_case(network_t *network, GRand *random, int kind,
 
 	network->protocol =
 		(balancing_t){ .push = kind != CASE_PULL,
-			      .pull = kind == CASE_PULL || kind == CASE_SYM,
-			      .hysteresis = kind == CASE_HYSTERESIS };
+			       .pull = kind == CASE_PULL || kind == CASE_SYM,
+			       .hysteresis = kind == CASE_HYSTERESIS };
 	if (network->protocol.pull)
 		hi = fmax(hi, slots);
 	hi += kind == CASE_TRANSIT;

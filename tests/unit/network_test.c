@@ -49,7 +49,7 @@ static void check_golden_case(char ***rows, int count)
 	network_t *network = network_create(
 		count, MOST * MOST,
 		(balancing_t){ .push = !g_str_equal(initiative, "pull"),
-			      .pull = !g_str_equal(initiative, "push") });
+			       .pull = !g_str_equal(initiative, "push") });
 	double tolerance = 0;
 	int give[MOST][MOST];
 	totals_t totals;
@@ -107,8 +107,8 @@ static network_t *random_network(GRand *random, int give[MOST][MOST])
 	int count = g_rand_int_range(random, 2, MOST + 1);
 	int kind = g_rand_int_range(random, 0, 4);
 	balancing_t protocol = { .push = kind != 0,
-				.pull = kind < 2,
-				.hysteresis = kind == 3 };
+				 .pull = kind < 2,
+				 .hysteresis = kind == 3 };
 	network_t *network = network_create(count, MOST * MOST, protocol);
 
 	for (int i = 0; i < count; i++) {

@@ -23,12 +23,13 @@ static bool resolve_initiative(record_t *whole, GError **error)
 	if (scheme == SCHEME_NONE || *initiative == INITIATIVE_PUSH)
 		return true;
 	if (scheme >= SCHEME_TRANSIT)
-		return solve_refuse(error,
-				    "scheme %s allows only the initiative push, not %s",
-				    word(whole, FIELD_SCHEME),
-				    word(whole, FIELD_INITIATIVE));
+		return REFUSE(
+			error,
+			"scheme %s allows only the initiative push, not %s",
+			word(whole, FIELD_SCHEME),
+			word(whole, FIELD_INITIATIVE));
 	return *initiative != INITIATIVE_NONE ||
-	       solve_refuse(error, "the initiative none needs the scheme none");
+	       REFUSE(error, "the initiative none needs the scheme none");
 }
 
 static bool resolve_neighbours(case_t *c, bool one_scheme, GError **error)
@@ -37,22 +38,25 @@ static bool resolve_neighbours(case_t *c, bool one_scheme, GError **error)
 	double *n = &c->whole.at[FIELD_N], *v = &c->whole.at[FIELD_V];
 	bool asks_all = scheme == SCHEME_BROWNIAN || scheme == SCHEME_CENTRAL;
 
-	*n = or_else(*n, c->partitions ? c->partitions->len : or_else(*v, 1) + 1);
+	*n = or_else(*n,
+		     c->partitions ? c->partitions->len : or_else(*v, 1) + 1);
 	if (c->partitions && *n != c->partitions->len)
-		return solve_refuse(error, "n is %.0f, but --partition gives %u", *n,
-				    c->partitions->len);
+		return REFUSE(error, "n is %.0f, but --partition gives %u", *n,
+			      c->partitions->len);
 	if (scheme == SCHEME_NONE)
 		*v = 0;
 	else if (isnan(*v) || (asks_all && !one_scheme))
 		*v = *n - 1;
 	if (*v >= *n)
-		return solve_refuse(error,
-				    "v must be below n, as a partition is not its own neighbour: v=%.0f, n=%.0f",
-				    *v, *n);
+		return REFUSE(error,
+			      "v must be below n, as a partition is not "
+			      "its own neighbour: v=%.0f, n=%.0f",
+			      *v, *n);
 	if (asks_all && *v != *n - 1)
-		return solve_refuse(error,
-				    "scheme %s asks every other partition, so v must be n - 1 = %.0f, not %.0f",
-				    word(&c->whole, FIELD_SCHEME), *n - 1, *v);
+		return REFUSE(error,
+			      "scheme %s asks every other partition, so "
+			      "v must be n - 1 = %.0f, not %.0f",
+			      word(&c->whole, FIELD_SCHEME), *n - 1, *v);
 	return true;
 }
 
@@ -98,16 +102,20 @@ static bool resolve_station(const record_t *whole, record_t *station,
 	at[FIELD_C] = slots;
 	at[FIELD_OMEGA] =
 		or_else(at[FIELD_OMEGA], or_else(whole->at[FIELD_OMEGA], 1));
-	at[FIELD_T1] = t1 = or_else(t1, open_threshold(scheme, slots, t2, true));
-	at[FIELD_T2] = t2 = or_else(t2, open_threshold(scheme, slots, t1, false));
+	at[FIELD_T1] = t1 =
+		or_else(t1, open_threshold(scheme, slots, t2, true));
+	at[FIELD_T2] = t2 =
+		or_else(t2, open_threshold(scheme, slots, t1, false));
 	unmet = mixes ? NULL : unmet_order(scheme, t1, t2);
 	if (unmet)
-		return solve_refuse(error, "scheme %s needs %s, but t1=%.0f and t2=%.0f",
-				    word(whole, FIELD_SCHEME), unmet, t1, t2);
+		return REFUSE(error,
+			      "scheme %s needs %s, but t1=%.0f and t2=%.0f",
+			      word(whole, FIELD_SCHEME), unmet, t1, t2);
 	if (pulls && t2 < slots)
-		return solve_refuse(error,
-				    "%s takes only waiting jobs, so it needs t2 >= c, but t2=%.0f and c=%.0f",
-				    word(whole, FIELD_INITIATIVE), t2, slots);
+		return REFUSE(error,
+			      "%s takes only waiting jobs, so it needs "
+			      "t2 >= c, but t2=%.0f and c=%.0f",
+			      word(whole, FIELD_INITIATIVE), t2, slots);
 	return true;
 }
 
@@ -125,18 +133,19 @@ static bool resolve_loads(case_t *c, GError **error)
 	for (int i = 0; i < case_stations(c); i++) {
 		double *at = c->parts[i].at;
 
-		at[FIELD_LAMBDA] =
-			or_else(at[FIELD_LAMBDA], or_else(at[FIELD_LOAD], *phi) *
-							  capacity(&c->parts[i]));
+		at[FIELD_LAMBDA] = or_else(at[FIELD_LAMBDA],
+					   or_else(at[FIELD_LOAD], *phi) *
+						   capacity(&c->parts[i]));
 		if (isnan(at[FIELD_LAMBDA]))
-			return solve_refuse(error,
-					    "partition %s needs lambda= or load=, or give --phi",
-					    case_partition(c, i)->name);
+			return REFUSE(error,
+				      "partition %s needs lambda= or "
+				      "load=, or give --phi",
+				      case_partition(c, i)->name);
 		arrivals += at[FIELD_LAMBDA];
 		capacities += capacity(&c->parts[i]);
 	}
 	if (arrivals / capacities < fields[FIELD_PHI].lowest / 2)
-		return solve_refuse(error, "no partition has any load");
+		return REFUSE(error, "no partition has any load");
 	*phi = or_else(*phi, arrivals / capacities);
 	for (int i = 0; i < case_stations(c); i++) {
 		double *at = c->parts[i].at;
@@ -166,7 +175,8 @@ static bool resolve_parts(case_t *c, GError **error)
 		transit |= part->at[FIELD_T2] < part->at[FIELD_T1];
 	}
 	if (mixes && !transit)
-		return solve_refuse(error, "scheme dt needs t2 < t1 in some partition");
+		return REFUSE(error,
+			      "scheme dt needs t2 < t1 in some partition");
 	return resolve_loads(c, error);
 }
 
@@ -197,7 +207,8 @@ static station_t make_station(const case_t *c, int i)
 	bool swapped = c->whole.at[FIELD_SCHEME] == SCHEME_CENTRAL;
 	station_t station = {
 		.slots = at[FIELD_C],
-		.arrivals = or_else(at[FIELD_LAMBDA], at[FIELD_PHI] * capacity(record)),
+		.arrivals = or_else(at[FIELD_LAMBDA],
+				    at[FIELD_PHI] * capacity(record)),
 		.speed = at[FIELD_OMEGA],
 		.t1 = at[swapped ? FIELD_T2 : FIELD_T1],
 		.t2 = at[swapped ? FIELD_T1 : FIELD_T2],
@@ -217,7 +228,8 @@ network_t *case_network(const case_t *c)
 {
 	double initiative = c->whole.at[FIELD_INITIATIVE];
 	balancing_t protocol = {
-		.push = initiative == INITIATIVE_PUSH || initiative == INITIATIVE_SYM,
+		.push = initiative == INITIATIVE_PUSH ||
+			initiative == INITIATIVE_SYM,
 		.pull = initiative >= INITIATIVE_PULL,
 		.hysteresis = c->whole.at[FIELD_SCHEME] == SCHEME_HYSTERESIS,
 	};

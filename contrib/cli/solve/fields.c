@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "contrib/cli/command.h"
-
 static const char *const schemes[] = { "none", "df", "br",   "one",
 				       "dt",   "cs", "hyst", NULL };
 static const char *const initiatives[] = { "none", "push", "pull", "sym",
@@ -51,17 +49,6 @@ const field_spec_t fields[FIELD_COUNT] = {
 };
 /* clang-format on */
 
-bool solve_refuse(GError **error, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	g_propagate_error(error,
-			  g_error_new_valist(COMMAND_ERROR, 0, format, args));
-	va_end(args);
-	return false;
-}
-
 record_t record_empty(void)
 {
 	record_t record;
@@ -90,8 +77,8 @@ static bool parse_word(const field_spec_t *spec, const char *text,
 		if (!g_ascii_strcasecmp(text, spec->words[i]))
 			return true;
 	}
-	return solve_refuse(error, "%s '%s' is not one of %s", spec->key, text,
-			    known);
+	return REFUSE(error, "%s '%s' is not one of %s", spec->key, text,
+		      known);
 }
 
 static bool parse_number(const field_spec_t *spec, const char *text,
@@ -102,14 +89,14 @@ static bool parse_number(const field_spec_t *spec, const char *text,
 
 	*value = g_ascii_strtod(text, &end);
 	if (end == text || *end || isnan(*value))
-		return solve_refuse(error, "%s: '%s' is not a number", spec->key,
-				    text);
+		return REFUSE(error, "%s: '%s' is not a number", spec->key,
+			      text);
 	if (*value >= spec->lowest && *value <= spec->highest &&
 	    (!whole || *value == floor(*value)))
 		return true;
-	return solve_refuse(error, "%s must be %sfrom %.15g to %.15g, not %s",
-			    spec->key, whole ? "a whole number " : "",
-			    spec->lowest, spec->highest, text);
+	return REFUSE(error, "%s must be %sfrom %.15g to %.15g, not %s",
+		      spec->key, whole ? "a whole number " : "", spec->lowest,
+		      spec->highest, text);
 }
 
 bool field_parse(field_t field, const char *text, double *value, GError **error)
@@ -133,26 +120,28 @@ static bool append_range(GArray *values, field_t field, const char *text,
 			 size_t most, GError **error)
 {
 	g_auto(GStrv) parts = g_strsplit(text, ":", 3);
-	field_spec_t step_spec = { "the step of a range", .type = fields[field].type,
-				   .lowest = 1e-9, .highest = 1e9 };
+	field_spec_t step_spec = { "the step of a range",
+				   .type = fields[field].type, .lowest = 1e-9,
+				   .highest = 1e9 };
 	double first, last, step = 1, steps;
 
 	if (step_spec.type == COLUMN_COUNT)
 		step_spec.lowest = 1;
 	else if (!parts[2])
-		return solve_refuse(error, "%s: the range %s needs a third part, its step",
-				    fields[field].key, text);
+		return REFUSE(error,
+			      "%s: the range %s needs a third part, its step",
+			      fields[field].key, text);
 	if (!field_parse(field, parts[0], &first, error) ||
 	    !field_parse(field, parts[1], &last, error) ||
 	    (parts[2] && !parse_number(&step_spec, parts[2], &step, error)))
 		return false;
 	steps = floor((last - first) / step + 1e-9);
 	if (steps < 0)
-		return solve_refuse(error, "%s: the range %s runs backwards",
-				    fields[field].key, text);
+		return REFUSE(error, "%s: the range %s runs backwards",
+			      fields[field].key, text);
 	if (values->len + steps >= most)
-		return solve_refuse(error, "%s: more than %zu values",
-				    fields[field].key, most);
+		return REFUSE(error, "%s: more than %zu values",
+			      fields[field].key, most);
 	for (int i = 0; i <= steps; i++) {
 		double value = tidy(first + i * step);
 

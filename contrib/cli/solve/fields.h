@@ -2,6 +2,7 @@
 #ifndef SPILLWAY_SOLVE_FIELDS_H
 #define SPILLWAY_SOLVE_FIELDS_H
 
+#include "contrib/cli/solve/refuse.h"
 #include "contrib/cli/table.h"
 
 typedef enum {
@@ -100,8 +101,5 @@ GArray *field_parse_list(field_t field, const char *text, size_t most,
 
 /* As in "df" or "v=4". Free with g_free(). */
 char *field_label(field_t field, double value);
-
-/* Sets error and returns false. */
-bool solve_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #endif

@@ -46,7 +46,7 @@ static double message_rate(const case_t *c, const network_t *network)
 	if (!c->partitions)
 		return n * state_changes(network, 0) *
 		       fmin(n - 1, v * (protocol.push + protocol.pull));
-	watches = g_new0(bool, count * count);
+	watches = g_new0(bool, count *count);
 	for (int i = 0; i < count; i++) {
 		const station_t *donor = &network->stations[i];
 
@@ -74,12 +74,14 @@ static void measure_station(const case_t *c, const network_t *network, int i,
 
 	at[FIELD_QUEUE] = held->queue;
 	at[FIELD_BUSY] = held->busy;
-	at[FIELD_P_RECEIVER] = central ? held->low : network_p_receiver(network, i);
+	at[FIELD_P_RECEIVER] =
+		central ? held->low : network_p_receiver(network, i);
 	at[FIELD_P_DONOR] = central ? held->high : network_p_donor(network, i);
 	at[FIELD_P_IDLE] = held->idle;
 	if (!c->partitions)
 		return;
-	at[FIELD_RATE_OUT] = station_rate_out(&network->stations[i], pressure, held);
+	at[FIELD_RATE_OUT] =
+		station_rate_out(&network->stations[i], pressure, held);
 	at[FIELD_RATE_IN] = station_rate_in(pressure, held);
 }
 
@@ -135,10 +137,11 @@ bool case_measure(case_t *c, states_t states)
 	if (!solve(c, network, &correction))
 		return false;
 	measure_whole(c, network, correction);
-	c->states = g_new(double, network->count * states.count);
+	c->states = g_new(double, network->count *states.count);
 	for (int i = 0; i < network->count; i++) {
-		chain_t chain = station_chain(&network->stations[i], network->protocol,
-					      &network->pressure[i]);
+		chain_t chain =
+			station_chain(&network->stations[i], network->protocol,
+				      &network->pressure[i]);
 
 		measure_station(c, network, i,
 				c->partitions ? c->parts[i].at : c->whole.at);

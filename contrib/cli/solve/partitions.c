@@ -33,14 +33,14 @@ static bool parse_give(GArray *partitions, int from, const char *text,
 		int to = find_partition(partitions, g_strstrip(*name));
 
 		if (to < 0)
-			return solve_refuse(error, "give: there is no partition '%s'",
-					    *name);
+			return REFUSE(error, "give: there is no partition '%s'",
+				      *name);
 		if (to == from)
-			return solve_refuse(error, "it cannot give to itself");
+			return REFUSE(error, "it cannot give to itself");
 		for (guint k = 0; k < give->len; k++)
 			if (g_array_index(give, int, k) == to)
-				return solve_refuse(error, "give: '%s' comes twice",
-						    *name);
+				return REFUSE(error, "give: '%s' comes twice",
+					      *name);
 		g_array_append_val(give, to);
 	}
 	return true;
@@ -57,16 +57,17 @@ static bool parse_item(GArray *partitions, int index, char *item, bool *routed,
 		*routed = true;
 		return parse_give(partitions, index, item, error);
 	}
-	if (!item || (field != FIELD_C && field != FIELD_LAMBDA &&
-		      field != FIELD_LOAD && field != FIELD_OMEGA &&
-		      field != FIELD_T1 && field != FIELD_T2))
-		return solve_refuse(error,
-				    "expected c=, lambda=, load=, omega=, t1=, t2= or give=, not '%s'",
-				    key);
+	if (!item ||
+	    (field != FIELD_C && field != FIELD_LAMBDA && field != FIELD_LOAD &&
+	     field != FIELD_OMEGA && field != FIELD_T1 && field != FIELD_T2))
+		return REFUSE(error,
+			      "expected c=, lambda=, load=, omega=, t1=, "
+			      "t2= or give=, not '%s'",
+			      key);
 	if (!field_parse(field, item, &given[field], error))
 		return false;
 	if (!isnan(given[FIELD_LAMBDA] + given[FIELD_LOAD]))
-		return solve_refuse(error, "give lambda or load, not both");
+		return REFUSE(error, "give lambda or load, not both");
 	return true;
 }
 
@@ -76,13 +77,15 @@ static bool add_name(GArray *partitions, const char *text, GError **error)
 	given_partition_t partition = { .given = record_empty() };
 
 	if (!*name || strpbrk(name, "=,+"))
-		return solve_refuse(error,
-				    "--partition '%s' must begin with a name, as in a:c=8,load=1.2",
-				    text);
+		return REFUSE(error,
+			      "--partition '%s' must begin with a name, "
+			      "as in a:c=8,load=1.2",
+			      text);
 	if (find_partition(partitions, name) >= 0)
-		return solve_refuse(error, "partition %s is given twice", name);
+		return REFUSE(error, "partition %s is given twice", name);
 	if (partitions->len == MOST_PARTITIONS)
-		return solve_refuse(error, "more than %d partitions", MOST_PARTITIONS);
+		return REFUSE(error, "more than %d partitions",
+			      MOST_PARTITIONS);
 	partition.name = g_steal_pointer(&name);
 	partition.give = g_array_new(false, false, sizeof(int));
 	partition.given.at[FIELD_PARTITION] = partitions->len;
@@ -96,7 +99,8 @@ static void connect_all(GArray *partitions)
 		for (guint k = 1; k < partitions->len; k++) {
 			int to = (int) ((i + k) % partitions->len);
 
-			g_array_append_val(partition_at(partitions, i)->give, to);
+			g_array_append_val(partition_at(partitions, i)->give,
+					   to);
 		}
 	}
 }
@@ -113,11 +117,12 @@ GArray *partitions_parse(char **texts, GError **error)
 			return NULL;
 	for (int i = 0; texts[i]; i++) {
 		const char *colon = strchr(texts[i], ':');
-		g_auto(GStrv) items = g_strsplit(colon ? colon + 1 : "", ",", 0);
+		g_auto(GStrv) items =
+			g_strsplit(colon ? colon + 1 : "", ",", 0);
 
 		for (char **item = items; *item; item++) {
-			if (parse_item(partitions, i, g_strstrip(*item), &routed,
-				       error))
+			if (parse_item(partitions, i, g_strstrip(*item),
+				       &routed, error))
 				continue;
 			g_prefix_error(error, "partition %s: ",
 				       partition_at(partitions, i)->name);

@@ -25,11 +25,14 @@ static GPtrArray *list_curves(const sweep_t *sweep, field_t x, guint *curve_of)
 {
 	GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
 
-	for (size_t i = 0; i < sweep->cases->len && labels->len <= MOST_CURVES; i++) {
-		g_autofree char *label = sweep_label(sweep, sweep_case(sweep, i), x);
+	for (size_t i = 0; i < sweep->cases->len && labels->len <= MOST_CURVES;
+	     i++) {
+		g_autofree char *label =
+			sweep_label(sweep, sweep_case(sweep, i), x);
 		guint curve = labels->len;
 
-		if (!g_ptr_array_find_with_equal_func(labels, label, g_str_equal, &curve))
+		if (!g_ptr_array_find_with_equal_func(labels, label,
+						      g_str_equal, &curve))
 			g_ptr_array_add(labels, g_steal_pointer(&label));
 		if (curve_of)
 			curve_of[i] = curve;
@@ -45,15 +48,29 @@ bool plot_plan(plot_t *plot, const sweep_t *sweep, const char *x, const char *y,
 	plot->x = x ? field_find(x) : widest_parameter(sweep);
 	plot->y = y ? field_find(y) : FIELD_RESPONSE;
 	if (plot->x < FIELD_N || plot->x >= PARAMETER_COUNT)
-		return solve_refuse(error, "--x must be n, c, v, t1, t2, omega or phi, not '%s'", x);
-	if (plot->y < FIELD_WAIT || plot->y == FIELD_COUNT || !fields[plot->y].meaning)
-		return solve_refuse(error, "--y must be a result such as wait or p_idle, not '%s'", y);
+		return REFUSE(
+			error,
+			"--x must be n, c, v, t1, t2, omega or phi, not '%s'",
+			x);
+	if (plot->y < FIELD_WAIT || plot->y == FIELD_COUNT ||
+	    !fields[plot->y].meaning)
+		return REFUSE(
+			error,
+			"--y must be a result such as wait or p_idle, not '%s'",
+			y);
+	if (plot->y >= FIELD_SIM_WAIT &&
+	    isnan(sweep_case(sweep, 0)->whole.at[FIELD_SIM_JOBS]))
+		return REFUSE(error, "--y %s needs --simulate", y);
+	if (plot->y >= FIELD_QUEUE && plot->y <= FIELD_P_IDLE &&
+	    sweep->partitions)
+		return REFUSE(error,
+			      "--y %s differs between unequal partitions", y);
 	if (sweep_width(sweep, plot->x) < 2)
-		return solve_refuse(error, "--plot needs a list or a range of %s",
-				    x ? x : "some number, as in --phi 0.1:0.9:0.1");
+		return REFUSE(error, "--plot needs a list or a range of %s",
+			      x ? x : "some number, as in --phi 0.1:0.9:0.1");
 	labels = list_curves(sweep, plot->x, NULL);
 	return labels->len <= MOST_CURVES ||
-	       solve_refuse(error, "--plot draws at most %d curves", MOST_CURVES);
+	       REFUSE(error, "--plot draws at most %d curves", MOST_CURVES);
 }
 
 /* The parameters that were given one value. */
@@ -68,7 +85,8 @@ static char *make_title(const sweep_t *sweep)
 		if (!values || values->len > 1)
 			continue;
 		label = field_label(field, g_array_index(values, double, 0));
-		g_string_append_printf(title, "%s%s", title->len ? ", " : "", label);
+		g_string_append_printf(title, "%s%s", title->len ? ", " : "",
+				       label);
 	}
 	return g_string_free(title, false);
 }
@@ -96,8 +114,9 @@ static char *draw(const plot_t *plot, const sweep_t *sweep, GError **error)
 			y[used++] = at[plot->y];
 		}
 		gsl_sort2(x + first, 1, y + first, 1, used - first);
-		curves[curve] = (chart_series_t){ labels->pdata[curve], x + first,
-						  y + first, used - first };
+		curves[curve] =
+			(chart_series_t){ labels->pdata[curve], x + first,
+					  y + first, used - first };
 	}
 	return chart_svg(&(chart_t){ .title = title,
 				     .x_label = x_label,
@@ -111,14 +130,9 @@ static char *draw(const plot_t *plot, const sweep_t *sweep, GError **error)
 bool plot_write(const plot_t *plot, const sweep_t *sweep, const char *path,
 		GError **error)
 {
-	g_autofree char *svg = NULL;
+	g_autofree char *svg = draw(plot, sweep, error);
 
-	if (isnan(sweep_case(sweep, 0)->whole.at[plot->y]))
-		return solve_refuse(error, "--y: %s %s", fields[plot->y].key,
-				    plot->y >= FIELD_SIM_WAIT
-					    ? "needs --simulate"
-					    : "differs between unequal partitions");
-	svg = draw(plot, sweep, error);
-	return svg && g_file_set_contents_full(path, svg, -1, G_FILE_SET_CONTENTS_NONE,
-					       0666, error);
+	return svg &&
+	       g_file_set_contents_full(path, svg, -1, G_FILE_SET_CONTENTS_NONE,
+					0666, error);
 }

@@ -23,14 +23,16 @@ static char *saturated_names(const case_t *c)
 
 	for (int i = 0; i < case_stations(c); i++)
 		if (is_saturated(c, i))
-			g_string_append_printf(names, "%s%s", names->len ? "+" : "",
+			g_string_append_printf(names, "%s%s",
+					       names->len ? "+" : "",
 					       case_partition(c, i)->name);
 	return g_string_free(names, !names->len);
 }
 
 static double value_of(const case_t *c, int part, field_t field, int content)
 {
-	if ((content & OF_PARTS) && c->parts && !isnan(c->parts[part].at[field]))
+	if ((content & OF_PARTS) && c->parts &&
+	    !isnan(c->parts[part].at[field]))
 		return c->parts[part].at[field];
 	return content & OF_WHOLE ? c->whole.at[field] : NAN;
 }
@@ -54,12 +56,22 @@ static void add_value(table_t *table, const case_t *c, field_t field,
 		table_add_number(table, value);
 }
 
+/* In the order of the columns, where a partition's name comes first. */
+static field_t field_at(int column)
+{
+	return column == 0 ? FIELD_PARTITION
+			   : column - (column <= FIELD_PARTITION);
+}
+
 static table_t *new_table(const sweep_t *sweep, int content)
 {
-	g_autoptr(GArray) columns = g_array_new(false, false, sizeof(table_column_t));
+	g_autoptr(GArray) columns =
+		g_array_new(false, false, sizeof(table_column_t));
 	table_column_t column = { 0 };
 
-	for (field_t field = 0; field < FIELD_COUNT; field++) {
+	for (int k = 0; k < FIELD_COUNT; k++) {
+		field_t field = field_at(k);
+
 		column.key = fields[field].key;
 		column.type = fields[field].type;
 		if (has_field(sweep, field, content))
@@ -68,10 +80,13 @@ static table_t *new_table(const sweep_t *sweep, int content)
 	column = (table_column_t){ "saturated", NULL, COLUMN_TEXT };
 	if ((content & WITH_SATURATED) && sweep->partitions)
 		g_array_append_val(columns, column);
-	for (int k = 0; (content & WITH_STATES) && k < sweep->states.count; k++) {
-		g_autofree char *key = g_strdup_printf("p%d", sweep->states.first + k);
+	for (int k = 0; (content & WITH_STATES) && k < sweep->states.count;
+	     k++) {
+		g_autofree char *key =
+			g_strdup_printf("p%d", sweep->states.first + k);
 
-		column = (table_column_t){ g_intern_string(key), NULL, COLUMN_NUMBER };
+		column = (table_column_t){ g_intern_string(key), NULL,
+					   COLUMN_NUMBER };
 		g_array_append_val(columns, column);
 	}
 	return table_new((table_column_t *) columns->data, columns->len);
@@ -84,9 +99,13 @@ static void add_rows(table_t *table, const sweep_t *sweep, const case_t *c,
 	int states = content & WITH_STATES ? sweep->states.count : 0;
 
 	for (int i = 0; i < (content & OF_PARTS ? case_stations(c) : 1); i++) {
-		for (field_t field = 0; field < FIELD_COUNT; field++)
+		for (int k = 0; k < FIELD_COUNT; k++) {
+			field_t field = field_at(k);
+
 			if (has_field(sweep, field, content))
-				add_value(table, c, field, value_of(c, i, field, content));
+				add_value(table, c, field,
+					  value_of(c, i, field, content));
+		}
 		if ((content & WITH_SATURATED) && c->partitions)
 			table_add_text(table, saturated);
 		for (int k = 0; k < states; k++)
@@ -94,7 +113,8 @@ static void add_rows(table_t *table, const sweep_t *sweep, const case_t *c,
 	}
 }
 
-static void print_cases(const sweep_t *sweep, int content, table_format_t format)
+static void print_cases(const sweep_t *sweep, int content,
+			table_format_t format)
 {
 	g_autoptr(table_t) table = new_table(sweep, content);
 
@@ -130,7 +150,8 @@ static void print_in_full(const sweep_t *sweep)
 	if (saturated) {
 		table_add_text(table, "saturated");
 		table_add_text(table, saturated);
-		table_add_text(table, "partitions whose queues grow without end");
+		table_add_text(table,
+			       "partitions whose queues grow without end");
 	}
 	table_print(table, TABLE_TEXT, true, stdout);
 	if (c->partitions) {
@@ -148,10 +169,11 @@ static void print_states(const sweep_t *sweep, const case_t *c)
 
 	columns[0] = (table_column_t){ "jobs", NULL, COLUMN_COUNT };
 	for (int i = 0; i < count; i++)
-		columns[i + 1] = (table_column_t){
-			c->partitions ? case_partition(c, i)->name : "probability",
-			NULL, COLUMN_NUMBER
-		};
+		columns[i + 1] =
+			(table_column_t){ c->partitions
+						  ? case_partition(c, i)->name
+						  : "probability",
+					  NULL, COLUMN_NUMBER };
 	table = table_new(columns, count + 1);
 	for (int k = 0; k < states; k++) {
 		table_add_number(table, sweep->states.first + k);
@@ -173,7 +195,8 @@ void sweep_print_text(const sweep_t *sweep)
 		print_states(sweep, sweep_case(sweep, i));
 }
 
-static json_object *json_rows(const sweep_t *sweep, const case_t *c, int content)
+static json_object *json_rows(const sweep_t *sweep, const case_t *c,
+			      int content)
 {
 	g_autoptr(table_t) table = new_table(sweep, content);
 
@@ -191,8 +214,8 @@ static void add_json_states(json_object *object, const sweep_t *sweep,
 		return;
 	states = json_object_new_array_ext(count);
 	for (int k = 0; k < count; k++)
-		json_object_array_add(states,
-				      table_json_number(c->states[part * count + k]));
+		json_object_array_add(
+			states, table_json_number(c->states[part * count + k]));
 	json_object_object_add(object, "first_state",
 			       json_object_new_int(sweep->states.first));
 	json_object_object_add(object, "states", states);
@@ -205,10 +228,12 @@ static void add_json_parts(json_object *object, const sweep_t *sweep,
 	json_object *saturated = json_object_new_array();
 
 	for (int i = 0; i < case_stations(c); i++) {
-		add_json_states(json_object_array_get_idx(parts, i), sweep, c, i);
+		add_json_states(json_object_array_get_idx(parts, i), sweep, c,
+				i);
 		if (is_saturated(c, i))
 			json_object_array_add(
-				saturated, table_json_text(case_partition(c, i)->name));
+				saturated,
+				table_json_text(case_partition(c, i)->name));
 	}
 	json_object_object_add(object, "saturated", saturated);
 	json_object_object_add(object, "partitions", parts);
@@ -217,7 +242,8 @@ static void add_json_parts(json_object *object, const sweep_t *sweep,
 static json_object *json_case(const sweep_t *sweep, const case_t *c)
 {
 	json_object *rows = json_rows(sweep, c, OF_WHOLE);
-	json_object *object = json_object_get(json_object_array_get_idx(rows, 0));
+	json_object *object =
+		json_object_get(json_object_array_get_idx(rows, 0));
 
 	json_object_put(rows);
 	if (c->partitions)
@@ -232,11 +258,13 @@ void sweep_print_json(const sweep_t *sweep)
 	json_object *cases;
 
 	if (!sweep_varies(sweep)) {
-		table_print_json(json_case(sweep, sweep_case(sweep, 0)), stdout);
+		table_print_json(json_case(sweep, sweep_case(sweep, 0)),
+				 stdout);
 		return;
 	}
 	cases = json_object_new_array();
 	for (size_t i = 0; i < sweep->cases->len; i++)
-		json_object_array_add(cases, json_case(sweep, sweep_case(sweep, i)));
+		json_object_array_add(cases,
+				      json_case(sweep, sweep_case(sweep, i)));
 	table_print_json(cases, stdout);
 }

@@ -13,14 +13,16 @@ enum {
 	WARM_BATCHES = 4,
 	ALL_BATCHES = WARM_BATCHES + BATCHES + 1,
 
-	/* A batch must outlast the cluster's memory, which is some run times. */
+	/* A batch must outlast the cluster's memory, which is some run times.
+	 */
 	FEWEST_RUNS = 4 * ALL_BATCHES,
 	DEFAULT_RUNS = 40 * ALL_BATCHES,
 	DEFAULT_JOBS = 1000000,
 	MOST_DEFAULT_JOBS = 4000000
 };
 
-/* The engine counts seconds. This many make a run time in the first partition. */
+/* The engine counts seconds. This many make a run time in the first partition.
+ */
 #define SECONDS 3600.0
 
 typedef struct {
@@ -56,8 +58,8 @@ bool simulate_plan(case_t *c, double jobs, GError **error)
 	double per_run;
 
 	if (count > MOST_PARTITIONS)
-		return solve_refuse(error, "--simulate takes at most %d partitions",
-				    MOST_PARTITIONS);
+		return REFUSE(error, "--simulate takes at most %d partitions",
+			      MOST_PARTITIONS);
 	for (int i = 0; i < count; i++) {
 		arrivals += station_of(network, i)->arrivals;
 		slowest = fmin(slowest, station_of(network, i)->speed);
@@ -68,9 +70,10 @@ bool simulate_plan(case_t *c, double jobs, GError **error)
 			     MOST_DEFAULT_JOBS);
 	c->whole.at[FIELD_SIM_JOBS] = jobs;
 	return jobs >= FEWEST_RUNS * per_run ||
-	       solve_refuse(error,
-			    "a cluster of this size needs --jobs %.0f to reach a steady state",
-			    ceil(FEWEST_RUNS * per_run));
+	       REFUSE(error,
+		      "a cluster of this size needs --jobs %.0f to reach "
+		      "a steady state",
+		      ceil(FEWEST_RUNS * per_run));
 }
 
 static void add_partition(cluster_t *cluster, const network_t *network, int i)
@@ -79,10 +82,12 @@ static void add_partition(cluster_t *cluster, const network_t *network, int i)
 	g_autofree char *name = g_strdup_printf("%d", i);
 
 	sizes_set(cluster->weights, name,
-		  (uint32_t) round(1e9 * station->arrivals / cluster->arrivals), "");
+		  (uint32_t) round(1e9 * station->arrivals / cluster->arrivals),
+		  "");
 	cluster->settings.partitions[i] = (partition_settings_t){
 		.name = cluster->weights->names->pdata[i],
-		.give = station->give ? (int *) station->give : cluster->ring + i + 1,
+		.give = station->give ? (int *) station->give
+				      : cluster->ring + i + 1,
 		.give_count = station->give_count,
 		.neighbours = NEIGHBOURS_ALL,
 	};
@@ -97,7 +102,8 @@ static cluster_t cluster_of(const network_t *network, int count)
 	g_autoptr(trace_t) no_jobs = trace_new();
 	cluster_t cluster = {
 		.settings = { .partition_count = count,
-			      .partitions = g_new(partition_settings_t, count) },
+			      .partitions =
+				      g_new(partition_settings_t, count) },
 		.ring = g_new(int, 2 * count),
 		.cpus = g_new(uint32_t, count),
 		.speeds = g_new(double, count),
@@ -139,7 +145,8 @@ static void summarise(double *at, const replay_setup_t *setup,
 
 		waits[k / size] += wait / (unit * size);
 		responses[k / size] += (wait + run) / (unit * size);
-		moved[k / size] += (result->partition[i] != jobs[i].home) / (double) size;
+		moved[k / size] +=
+			(result->partition[i] != jobs[i].home) / (double) size;
 	}
 	conclude(&at[FIELD_SIM_WAIT], waits);
 	conclude(&at[FIELD_SIM_RESPONSE], responses);
@@ -149,7 +156,8 @@ static void summarise(double *at, const replay_setup_t *setup,
 void simulate(case_t *c, unsigned long seed)
 {
 	g_autoptr(network_t) network = case_network(c);
-	g_auto(cluster_t) cluster = cluster_of(network, (int) c->whole.at[FIELD_N]);
+	g_auto(cluster_t) cluster =
+		cluster_of(network, (int) c->whole.at[FIELD_N]);
 	double speed = network->stations->speed;
 	workload_t workload = { .seed = seed,
 				.jobs = c->whole.at[FIELD_SIM_JOBS],
@@ -171,7 +179,8 @@ void simulate(case_t *c, unsigned long seed)
 				 .cpus = cluster.cpus,
 				 .speeds = cluster.speeds,
 				 .protocol = &protocol };
-	g_autoptr(replay_result_t) result = replay_run(&setup, &policy_protocol);
+	g_autoptr(replay_result_t) result =
+		replay_run(&setup, &policy_protocol);
 
 	summarise(c->whole.at, &setup, result, SECONDS * speed);
 }

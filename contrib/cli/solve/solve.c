@@ -90,11 +90,11 @@ static bool parse_options(int *argc, char ***argv, options_t *options)
 static bool check_options(const options_t *options, GError **error)
 {
 	if (options->csv && options->json)
-		return solve_refuse(error, "give --csv or --json, not both");
+		return REFUSE(error, "give --csv or --json, not both");
 	if (!options->plot && (options->x || options->y || options->log_y))
-		return solve_refuse(error, "--x, --y and --log-y need --plot");
+		return REFUSE(error, "--x, --y and --log-y need --plot");
 	return options->simulate || !options->jobs ||
-	       solve_refuse(error, "--jobs needs --simulate");
+	       REFUSE(error, "--jobs needs --simulate");
 }
 
 static bool plan_simulations(const sweep_t *sweep, const char *text,
@@ -117,10 +117,11 @@ static bool solve_cases(const sweep_t *sweep, const options_t *options,
 		case_t *c = sweep_case(sweep, i);
 
 		if (!case_measure(c, sweep->states)) {
-			g_autofree char *label = sweep_label(sweep, c, FIELD_COUNT);
+			g_autofree char *label =
+				sweep_label(sweep, c, FIELD_COUNT);
 
-			return solve_refuse(error, "the model does not converge%s%s",
-					    *label ? " at " : "", label);
+			return REFUSE(error, "the model does not converge%s%s",
+				      *label ? " at " : "", label);
 		}
 		if (options->simulate)
 			simulate(c, options->seed);
@@ -128,14 +129,17 @@ static bool solve_cases(const sweep_t *sweep, const options_t *options,
 	return true;
 }
 
-static int run(const sweep_t *sweep, const plot_t *plot, const options_t *options)
+static int run(const sweep_t *sweep, const plot_t *plot,
+	       const options_t *options)
 {
 	g_autoptr(GError) error = NULL;
 
 	if (sweep->skipped)
-		command_fail(STATUS_OK, "left out %zu impossible combination%s; the first: %s",
-			     sweep->skipped, sweep->skipped > 1 ? "s" : "",
-			     sweep->first_skip->message);
+		command_fail(
+			STATUS_OK,
+			"left out %zu impossible combination%s; the first: %s",
+			sweep->skipped, sweep->skipped > 1 ? "s" : "",
+			sweep->first_skip->message);
 	if (!solve_cases(sweep, options, &error))
 		return command_fail(STATUS_FAILED, "%s", error->message);
 	if (options->json)
@@ -159,13 +163,16 @@ int solve_command(int argc, char **argv)
 	if (!parse_options(&argc, &argv, &options))
 		return STATUS_USAGE;
 	if (argc > 1)
-		return command_fail(STATUS_USAGE, "unexpected '%s'; see --help", argv[1]);
+		return command_fail(STATUS_USAGE, "unexpected '%s'; see --help",
+				    argv[1]);
 	plot.log_y = options.log_y;
 	if (!check_options(&options, &error) ||
 	    !sweep_plan(&sweep, options.parameters, options.partitions,
 			options.states, &error) ||
-	    (options.simulate && !plan_simulations(&sweep, options.jobs, &error)) ||
-	    (options.plot && !plot_plan(&plot, &sweep, options.x, options.y, &error)))
+	    (options.simulate &&
+	     !plan_simulations(&sweep, options.jobs, &error)) ||
+	    (options.plot &&
+	     !plot_plan(&plot, &sweep, options.x, options.y, &error)))
 		return command_fail(STATUS_USAGE, "%s", error->message);
 	return run(&sweep, &plot, &options);
 }

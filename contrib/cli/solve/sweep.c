@@ -12,13 +12,14 @@ static bool parse_states(const char *text, states_t *states, GError **error)
 	guint64 first = 0, last = 0;
 
 	if (!*ends ||
-	    (ends[1] && !g_ascii_string_to_unsigned(ends[0], 10, 0, HIGHEST_STATE,
-						    &first, NULL)) ||
+	    (ends[1] && !g_ascii_string_to_unsigned(
+				ends[0], 10, 0, HIGHEST_STATE, &first, NULL)) ||
 	    !g_ascii_string_to_unsigned(ends[ends[1] != NULL], 10, first,
 					HIGHEST_STATE, &last, NULL))
-		return solve_refuse(error,
-				    "--states takes LAST or FIRST:LAST, up to %d, not '%s'",
-				    HIGHEST_STATE, text);
+		return REFUSE(
+			error,
+			"--states takes LAST or FIRST:LAST, up to %d, not '%s'",
+			HIGHEST_STATE, text);
 	*states = (states_t){ (int) first, (int) (last - first + 1) };
 	return true;
 }
@@ -26,12 +27,13 @@ static bool parse_states(const char *text, states_t *states, GError **error)
 static bool check_identical_load(const GArray *phis, GError **error)
 {
 	if (!phis)
-		return solve_refuse(error, "give the load with --phi; see --help");
+		return REFUSE(error, "give the load with --phi; see --help");
 	for (guint i = 0; i < phis->len; i++)
 		if (g_array_index(phis, double, i) >= 1)
-			return solve_refuse(error,
-					    "phi must be below 1, not %g: identical partitions are then saturated",
-					    g_array_index(phis, double, i));
+			return REFUSE(error,
+				      "phi must be below 1, not %g: identical "
+				      "partitions are then saturated",
+				      g_array_index(phis, double, i));
 	return true;
 }
 
@@ -50,12 +52,13 @@ static bool check_size(const sweep_t *sweep, GError **error)
 		      (sweep->partitions ? sweep->partitions->len : 1);
 
 	if (rows > MOST_ROWS)
-		return solve_refuse(error, "that makes %.0f rows; the most is %d",
-				    rows, MOST_ROWS);
+		return REFUSE(error, "that makes %.0f rows; the most is %d",
+			      rows, MOST_ROWS);
 	if (rows * sweep->states.count > MOST_PROBABILITIES)
-		return solve_refuse(error,
-				    "that makes %.0f state probabilities; the most is %d",
-				    rows * sweep->states.count, MOST_PROBABILITIES);
+		return REFUSE(
+			error,
+			"that makes %.0f state probabilities; the most is %d",
+			rows * sweep->states.count, MOST_PROBABILITIES);
 	return true;
 }
 
@@ -68,7 +71,8 @@ static case_t combination(const sweep_t *sweep, size_t number)
 
 		if (!values)
 			continue;
-		c.whole.at[field] = g_array_index(values, double, number % values->len);
+		c.whole.at[field] =
+			g_array_index(values, double, number % values->len);
 		number /= values->len;
 	}
 	return c;
@@ -88,12 +92,14 @@ static void list_cases(sweep_t *sweep)
 	for (size_t number = 0; number < count; number++) {
 		case_t c = combination(sweep, number);
 		bool possible = case_resolve(
-			&c, one_scheme, sweep->skipped ? NULL : &sweep->first_skip);
+			&c, one_scheme,
+			sweep->skipped ? NULL : &sweep->first_skip);
 
 		sweep->skipped += !possible;
 		if (possible &&
 		    g_hash_table_add(seen, g_bytes_new(c.whole.at,
-						       PARAMETER_COUNT * sizeof(double))))
+						       PARAMETER_COUNT *
+							       sizeof(double))))
 			g_array_append_val(sweep->cases, c);
 		else
 			case_clear(&c);
@@ -106,8 +112,8 @@ bool sweep_plan(sweep_t *sweep, char *const *parameters, char **partitions,
 	for (field_t field = 0; field < PARAMETER_COUNT; field++) {
 		if (!parameters[field])
 			continue;
-		sweep->values[field] =
-			field_parse_list(field, parameters[field], MOST_ROWS, error);
+		sweep->values[field] = field_parse_list(
+			field, parameters[field], MOST_ROWS, error);
 		if (!sweep->values[field])
 			return false;
 	}
@@ -153,7 +159,8 @@ char *sweep_label(const sweep_t *sweep, const case_t *c, field_t but)
 		if (field == but || sweep_width(sweep, field) == 1)
 			continue;
 		part = field_label(field, c->whole.at[field]);
-		g_string_append_printf(label, "%s%s", label->len ? " " : "", part);
+		g_string_append_printf(label, "%s%s", label->len ? " " : "",
+				       part);
 	}
 	return g_string_free(label, false);
 }
