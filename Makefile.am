@@ -11,6 +11,7 @@ EXTRA_DIST =
 TESTS =
 
 include model/local.mk
+include plugin/local.mk
 include contrib/cli/local.mk
 include tests/unit/local.mk
 include tests/fuzz/local.mk

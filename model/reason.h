@@ -16,10 +16,11 @@
 	X(RESERVATION, "reservation", "it uses a reservation") \
 	X(BURST_BUFFER, "burst_buffer", "it uses a burst buffer") \
 	X(FEDERATED, "federated", "it belongs to a federation") \
-	X(SPECIAL, "special", "it preempts, reboots nodes, expands a job or comes from scrontab") \
+	X(SPECIAL, "special", "it preempts, reboots nodes, expands a job, names several QOS or comes from scrontab") \
 	X(OPTED_OUT, "opted_out", "its comment, user, account, QOS or spillway_jobs keeps it at home") \
 	X(BELOW_T2, "below_t2", "the load up to this job is within T2") \
 	X(OFFERED_ONCE, "offered_once", "it has had its one offer") \
+	X(WOULD_MOVE, "would_move", "it would have moved, but the mode is observe") \
 	X(STARTS_AT_HOME, "starts_at_home", "its own partition is about to start it") \
 	/* This receiver does not take it now. */ \
 	X(NOT_NEIGHBOUR, "not_neighbour", "the receiver is not among the first v neighbours") \
@@ -44,7 +45,7 @@
 	X(ASSOCIATION, "association", "its user has no valid association in the receiver") \
 	X(SIZE, "size", "its node or CPU count is outside the receiver's limits") \
 	X(FEATURES, "features", "the receiver lacks the features or nodes that it names") \
-	X(MEMORY, "memory", "it would get less memory than at home") \
+	X(MEMORY, "memory", "it would get less memory, or smaller nodes, than at home") \
 	X(MORE_CPUS, "more_cpus", "it would take more CPUs than at home") \
 	X(DEARER, "dearer", "it would be billed at a higher rate") \
 	X(PREEMPTIBLE, "preemptible", "it could be preempted or time-sliced there")

@@ -28,6 +28,18 @@ static inline resources_t resources_sub(resources_t a, resources_t b)
 	return resources_add(a, resources_scale(b, -1));
 }
 
+static inline resources_t resources_min(resources_t a, resources_t b)
+{
+	return (resources_t){ fmin(a.cpus, b.cpus), fmin(a.memory, b.memory),
+			      fmin(a.gpus, b.gpus) };
+}
+
+static inline resources_t resources_max(resources_t a, resources_t b)
+{
+	return (resources_t){ fmax(a.cpus, b.cpus), fmax(a.memory, b.memory),
+			      fmax(a.gpus, b.gpus) };
+}
+
 /* A resource that is not needed never stands in the way. */
 static inline bool resources_fit(resources_t need, resources_t room)
 {

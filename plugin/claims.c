@@ -1,0 +1,344 @@
+#include "plugin/claims.h"
+
+/* After so many in a partition, a job may start as soon as any other ends. */
+enum {
+	MAX_ESTIMATES = 16
+};
+
+typedef struct {
+	time_t needed;		     /* from when a waiting job has it */
+	time_t given_until;	     /* the last end among those jobs */
+	resources_t booked;	     /* for jobs that are about to start */
+	bool closed;		     /* to guests, for the sake of those jobs */
+	resources_t released, share; /* scratch */
+} claim_t;
+
+struct claims {
+	const layout_t *layout;
+	claim_t *nodes;
+	time_t now;
+
+	/* The open partition */
+	const partition_t *partition;
+	ARRAY(int) roomy; /* usable nodes with a free CPU */
+	resources_t room;
+	ARRAY(hold_t) ends; /* in order; empty until needed */
+	int estimates;
+	time_t all_taken;
+};
+
+claims_t *claims_create(const layout_t *layout)
+{
+	claims_t *claims = xmalloc(sizeof(*claims));
+
+	claims->layout = layout;
+	claims->nodes = xcalloc(layout->node_count + 1, sizeof(claim_t));
+	return claims;
+}
+
+void claims_free(claims_t *claims)
+{
+	xfree(claims->nodes);
+	xfree(claims->roomy.items);
+	xfree(claims->ends.items);
+	xfree(claims);
+}
+
+void claims_reset(claims_t *claims, time_t now)
+{
+	claims->now = now;
+	for (int n = 0; n < claims->layout->node_count; n++)
+		claims->nodes[n] = (claim_t){ .needed = NEVER };
+}
+
+static resources_t unbooked(const claims_t *claims, int node)
+{
+	return resources_sub(node_free(&claims->layout->nodes[node]),
+			     claims->nodes[node].booked);
+}
+
+bool claims_open(claims_t *claims, const partition_t *partition)
+{
+	claims->partition = partition;
+	claims->roomy.count = claims->ends.count = 0;
+	claims->room = (resources_t){ 0 };
+	claims->estimates = 0;
+	claims->all_taken = NEVER;
+	array_each (n, partition->nodes) {
+		resources_t free = unbooked(claims, *n);
+
+		if (!claims->layout->nodes[*n].usable || free.cpus <= 0)
+			continue;
+		*array_push(claims->roomy) = *n;
+		claims->room = resources_add(
+			claims->room, resources_max(free, (resources_t){ 0 }));
+	}
+	return claims->roomy.count;
+}
+
+/* Whether our count knows all that decides on which nodes the job can run. */
+static bool is_plain(const job_record_t *job)
+{
+	const job_details_t *details = job->details;
+
+	return !job->gres_list_req && !job->req_switch &&
+	       !details->feature_list && !details->req_node_bitmap &&
+	       !details->contiguous && !details->pn_min_tmp_disk &&
+	       details->core_spec == NO_VAL16;
+}
+
+/* The open partition's nodes that the job could use, or NULL if too few. */
+static bitstr_t *suited_nodes(const claims_t *claims, job_record_t *job)
+{
+	bitstr_t *nodes = bit_copy(claims->partition->bitmap);
+
+	if (!request_filter(job, nodes))
+		FREE_NULL_BITMAP(nodes);
+	return nodes;
+}
+
+/* Leaves the result in the node's scratch too. */
+static resources_t share_at(claims_t *claims, int node,
+			    const request_t *request, bitstr_t *suited,
+			    resources_t released, time_t start)
+{
+	claim_t *claim = &claims->nodes[node];
+
+	claim->share = (resources_t){ 0 };
+	if (claim->needed >= earlier(start + request->limit, NEVER) &&
+	    bit_test(suited, node))
+		claim->share = request_share(
+			request, &claims->layout->nodes[node],
+			resources_add(unbooked(claims, node), released));
+	return claim->share;
+}
+
+static void book_task(claims_t *claims, const request_t *request, size_t first,
+		      size_t end)
+{
+	resources_t wanted = request->total;
+
+	for (size_t i = first; i < end; i++) {
+		claim_t *claim = &claims->nodes[claims->roomy.items[i]];
+		resources_t taken = resources_max(
+			resources_min(claim->share, wanted), request->per_node);
+
+		if (claim->share.cpus <= 0)
+			continue;
+		taken.memory = fmax(request->per_node.memory,
+				    request->memory_per_cpu * taken.cpus);
+		if (request->whole_nodes)
+			taken = claim->share;
+		claim->booked = resources_add(claim->booked, taken);
+		claim->closed = true;
+		wanted = resources_sub(wanted, taken);
+		claims->room = resources_sub(claims->room, taken);
+	}
+}
+
+/* Looks for one task's room from first on. Returns the end of it, or 0. */
+static size_t find_room(claims_t *claims, const request_t *request,
+			bitstr_t *suited, size_t *first, bool *exact)
+{
+	tally_t tally = { 0 };
+
+	for (size_t i = *first; i < claims->roomy.count; i++) {
+		tally_add(&tally,
+			  share_at(claims, claims->roomy.items[i], request,
+				   suited, (resources_t){ 0 }, claims->now));
+		if (!tally.nodes)
+			*first = i + 1;
+		if (request_met(request, &tally)) {
+			*exact &= tally.nodes <= request->max_nodes;
+			return i + 1;
+		}
+	}
+	return 0;
+}
+
+uint32_t claims_book_now(claims_t *claims, job_record_t *job,
+			 const request_t *request, uint32_t tasks)
+{
+	bool exact = is_plain(job);
+	uint32_t fitting = 0;
+	size_t first = 0, end;
+	bitstr_t *suited;
+
+	if (!resources_fit(request->total, claims->room) ||
+	    !(suited = suited_nodes(claims, job)))
+		return 0;
+	compat_drop_reserved(job, suited);
+	while (fitting < MAX(tasks, 1) &&
+	       (end = find_room(claims, request, suited, &first, &exact))) {
+		if (tasks)
+			book_task(claims, request, first, end);
+		fitting++;
+	}
+	/* Slurm may well pick other nodes than we did. */
+	if (fitting && tasks && !exact)
+		array_each (n, claims->roomy)
+			claims->nodes[*n].closed |= bit_test(suited, *n) != 0;
+	FREE_NULL_BITMAP(suited);
+	return fitting;
+}
+
+static void claim_node(claims_t *claims, int node, time_t from, time_t until)
+{
+	claim_t *claim = &claims->nodes[node];
+
+	claim->needed = earlier(claim->needed, from);
+	claim->given_until = MAX(claim->given_until, until);
+}
+
+time_t claims_follow_backfill(claims_t *claims, const job_record_t *job,
+			      const request_t *request)
+{
+	bitstr_t *nodes = compat_nodes_named(job->sched_nodes);
+	time_t start = claims->now;
+	int first, last;
+
+	if (!nodes)
+		return NEVER;
+	first = MAX(bit_ffs(nodes), 0);
+	last = bit_fls(nodes);
+	/* The jobs that it was planned to follow may have ended early. */
+	for (int n = first; n <= last; n++)
+		if (bit_test(nodes, n))
+			start = MAX(start,
+				    MAX(claims->layout->nodes[n].last_end,
+					claims->nodes[n].given_until));
+	start = earlier(start, job->start_time);
+	for (int n = first; n <= last; n++)
+		if (bit_test(nodes, n))
+			claim_node(claims, n, start, start + request->limit);
+	FREE_NULL_BITMAP(nodes);
+	return start;
+}
+
+time_t claims_take_all(claims_t *claims, time_t from)
+{
+	if (from < claims->all_taken) {
+		claims->all_taken = from;
+		array_each (n, claims->partition->nodes)
+			claim_node(claims, *n, from, 0);
+	}
+	return from;
+}
+
+static int by_end(const void *left, const void *right)
+{
+	const hold_t *a = left, *b = right;
+
+	return COMPARE(a->end, b->end);
+}
+
+static void list_ends(claims_t *claims)
+{
+	const layout_t *layout = claims->layout;
+
+	array_each (n, claims->partition->nodes) {
+		if (!layout->nodes[*n].usable)
+			continue;
+		for (int h = layout->nodes[*n].first_hold; h >= 0;
+		     h = layout->holds.items[h].next)
+			*array_push(claims->ends) = layout->holds.items[h];
+	}
+	if (claims->ends.count)
+		qsort(claims->ends.items, claims->ends.count, sizeof(hold_t),
+		      by_end);
+}
+
+/*
+ * Ends the running jobs in turn until the request fits. Jobs that are about to
+ * start may end at once, for all we know, so their room counts as free.
+ */
+static time_t first_fit(claims_t *claims, const request_t *request,
+			bitstr_t *suited)
+{
+	tally_t tally = { 0 };
+
+	array_each (n, claims->partition->nodes) {
+		claim_t *claim = &claims->nodes[*n];
+
+		claim->released = claim->booked;
+		claim->share = (resources_t){ 0 };
+		if (claims->layout->nodes[*n].usable)
+			tally_add(&tally,
+				  share_at(claims, *n, request, suited,
+					   claim->released, claims->now));
+	}
+	if (request_met(request, &tally))
+		return claims->now;
+	array_each (hold, claims->ends) {
+		claim_t *claim = &claims->nodes[hold->node];
+
+		tally.nodes -= claim->share.cpus > 0;
+		tally.sum = resources_sub(tally.sum, claim->share);
+		claim->released = resources_add(claim->released, hold->amount);
+		tally_add(&tally, share_at(claims, hold->node, request, suited,
+					   claim->released, hold->end));
+		if (request_met(request, &tally))
+			return MAX(hold->end, claims->now);
+	}
+	return NEVER;
+}
+
+/* Busy nodes first, which leaves the most to lend. */
+static bool claim_enough(claims_t *claims, const request_t *request,
+			 time_t start)
+{
+	tally_t tally = { 0 };
+
+	for (int take_roomy = 0; take_roomy <= 1; take_roomy++) {
+		array_each (n, claims->partition->nodes) {
+			if (claims->nodes[*n].share.cpus <= 0 ||
+			    request_met(request, &tally) ||
+			    (node_free(&claims->layout->nodes[*n]).cpus > 0) !=
+				    take_roomy)
+				continue;
+			tally_add(&tally, claims->nodes[*n].share);
+			claim_node(claims, *n, start, start + request->limit);
+		}
+	}
+	return tally.nodes <= request->max_nodes;
+}
+
+/* A job that fits around no claim must follow one of the jobs that claimed. */
+static time_t first_claim(const claims_t *claims)
+{
+	time_t first = NEVER;
+
+	array_each (n, claims->partition->nodes)
+		first = earlier(first, claims->nodes[*n].needed);
+	return first;
+}
+
+time_t claims_estimate(claims_t *claims, job_record_t *job,
+		       const request_t *request, bool is_first)
+{
+	bitstr_t *suited;
+	time_t start;
+
+	if (!claims->estimates++)
+		list_ends(claims);
+	if (claims->estimates > MAX_ESTIMATES)
+		return claims_take_all(
+			claims, claims->ends.count ? claims->ends.items[0].end
+						   : claims->now);
+	suited = suited_nodes(claims, job);
+	if (!suited)
+		return NEVER;
+	start = first_fit(claims, request, suited);
+	FREE_NULL_BITMAP(suited);
+	if (start == NEVER)
+		return claims_take_all(claims, first_claim(claims));
+	if (is_first && is_plain(job) && claim_enough(claims, request, start))
+		return start;
+	return claims_take_all(claims, start);
+}
+
+time_t claims_needed(const claims_t *claims, int node)
+{
+	return claims->nodes[node].closed ? claims->now
+					  : claims->nodes[node].needed;
+}

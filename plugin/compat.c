@@ -1,0 +1,120 @@
+#include "plugin/compat.h"
+
+int compat_select_nodes(job_record_t *job)
+{
+#if SLURM_SINCE(24, 11)
+	job_node_select_t selection = { .job_ptr = job };
+
+	return select_nodes(&selection, false, false,
+			    SLURMDB_JOB_FLAG_BACKFILL);
+#else
+	return select_nodes(job, false, NULL, NULL, false,
+			    SLURMDB_JOB_FLAG_BACKFILL);
+#endif
+}
+
+void compat_count_submit(job_record_t *job, bool add)
+{
+#if SLURM_SINCE(23, 11)
+	(add ? acct_policy_add_job_submit
+	     : acct_policy_remove_job_submit)(job, false);
+#else
+	(add ? acct_policy_add_job_submit : acct_policy_remove_job_submit)(job);
+#endif
+}
+
+/* whole_node was one of several values before it became a set of flags. */
+bool compat_wants_whole_nodes(const job_record_t *job)
+{
+#if SLURM_SINCE(24, 5)
+	return job->details->whole_node & WHOLE_NODE_REQUIRED;
+#else
+	return job->details->whole_node == WHOLE_NODE_REQUIRED;
+#endif
+}
+
+void compat_want_whole_nodes(job_record_t *job)
+{
+#if SLURM_SINCE(24, 5)
+	job->details->whole_node |= WHOLE_NODE_REQUIRED;
+#else
+	job->details->whole_node = WHOLE_NODE_REQUIRED;
+#endif
+	job->details->share_res = 0;
+}
+
+bool compat_has_several_qos(const job_record_t *job)
+{
+#if SLURM_SINCE(24, 11)
+	return job->qos_list && list_count(job->qos_list) > 1;
+#else
+	(void) job;
+	return false;
+#endif
+}
+
+bitstr_t *compat_nodes_named(char *names)
+{
+	bitstr_t *nodes = NULL;
+
+#if SLURM_SINCE(24, 11)
+	node_name2bitmap(names, true, &nodes, NULL);
+#else
+	node_name2bitmap(names, true, &nodes);
+#endif
+	return nodes;
+}
+
+void compat_drop_reserved(job_record_t *job, bitstr_t *nodes)
+{
+	bitstr_t *unreserved = NULL;
+	time_t start = time(NULL);
+	bool overlap = false;
+#if SLURM_SINCE(23, 11)
+	resv_exc_t cores = { 0 };
+#else
+	bitstr_t *cores = NULL;
+#endif
+
+	if (!resv_list || !list_count(resv_list))
+		return;
+	if (job_test_resv(job, &start, false, &unreserved, &cores, &overlap,
+			  false))
+		bit_clear_all(nodes);
+	else if (unreserved)
+		bit_and(nodes, unreserved);
+	FREE_NULL_BITMAP(unreserved);
+#if SLURM_SINCE(23, 11)
+	reservation_delete_resv_exc_parts(&cores);
+#else
+	FREE_NULL_BITMAP(cores);
+#endif
+}
+
+/*
+ * slurmctld accepts heterogeneous jobs only if the scheduler's name is that of
+ * stock backfill, and it looks once. Backfill does run, so have it look now, at
+ * an empty request that has no connection to answer on.
+ */
+void compat_allow_heterogeneous_jobs(void)
+{
+	char backfill[] = "sched/backfill";
+	char *configured = slurm_conf.schedtype;
+	slurm_msg_t request;
+#if SLURM_SINCE(25, 5)
+	persist_conn_t nowhere = { .version = SLURM_PROTOCOL_VERSION };
+#endif
+
+	slurm_msg_t_init(&request);
+	request.msg_type = REQUEST_HET_JOB_ALLOCATION;
+	request.protocol_version = SLURM_PROTOCOL_VERSION;
+	request.auth_uid = slurm_conf.slurm_user_id;
+#if SLURM_SINCE(25, 5)
+	request.pcon = &nowhere;
+#endif
+	slurm_conf.schedtype = backfill;
+	for (slurmctld_rpc_t *rpc = slurmctld_rpcs; rpc->msg_type; rpc++)
+		if (rpc->msg_type == request.msg_type)
+			rpc->func(&request);
+	slurm_conf.schedtype = configured;
+}

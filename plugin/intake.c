@@ -1,0 +1,364 @@
+#include "plugin/intake.h"
+
+#include "plugin/marker.h"
+#include "plugin/request.h"
+#include "plugin/standing.h"
+
+/* Guesses made in one scan. The rest keep the guess that they have. */
+enum {
+	PREDICTIONS_PER_SCAN = 1024
+};
+
+typedef struct {
+	balancer_t *balancer;
+	size_t predictions;
+	bool met_new_job;
+
+	/* The job at hand */
+	const job_record_t *job;
+	entry_t *entry;
+	uint32_t index;
+	array_entry_t *array;
+	int partition, home;
+	bool is_guest;
+} intake_t;
+
+static job_traits_t traits_of(const intake_t *in, const request_t *request)
+{
+	return (job_traits_t){
+		.user = in->job->user_id,
+		.name = in->job->name ? predictor_hash(in->job->name) : 0,
+		.array = in->job->array_job_id,
+		.partition = in->balancer->layout.partitions[in->partition]
+				     .name_hash,
+		.cpus = request->total.cpus,
+		.limit = request->limit == NEVER ? INFINITY : request->limit,
+	};
+}
+
+static request_t own_request(const intake_t *in)
+{
+	const layout_t *layout = &in->balancer->layout;
+
+	return request_of(layout, in->job, &layout->partitions[in->partition]);
+}
+
+static void count_submitted(const intake_t *in, double jobs)
+{
+	balancer_t *balancer = in->balancer;
+
+	if (eligible_since(in->job) >= balancer->watched_since)
+		observer_submitted(&balancer->tuned[in->home].observer,
+				   balancer->now,
+				   balancer->settings->tune_period, jobs);
+}
+
+/* A job counts when it is first runnable; so does each task of an array. */
+static void note_runnable(const intake_t *in, uint32_t tasks)
+{
+	array_entry_t *array = in->array;
+
+	if (array && is_array_remainder(in->job)) {
+		if (tasks > array->counted) {
+			count_submitted(in, tasks - array->counted);
+			array->counted = tasks;
+		}
+		return;
+	}
+	if (in->entry->counted)
+		return;
+	in->entry->counted = true;
+	if (array && array->counted)
+		array->counted--;
+	else
+		count_submitted(in, 1);
+	if (array && array->would_move) {
+		array->would_move--;
+		in->entry->would_move_at = array->would_move_at;
+	}
+}
+
+static void note_started(const intake_t *in)
+{
+	observed_t *observed = &in->balancer->observed;
+
+	note_runnable(in, 1);
+	if (!in->entry->would_move_at)
+		return;
+	observed->started++;
+	observed->waited +=
+		MAX(in->job->start_time - (time_t) in->entry->would_move_at, 0);
+	in->entry->would_move_at = 0;
+}
+
+static bool went_wrong(const job_record_t *job)
+{
+	uint32_t state = job->job_state & JOB_STATE_BASE;
+
+	return state == JOB_FAILED || state == JOB_NODE_FAIL ||
+	       state == JOB_BOOT_FAIL || state == JOB_OOM;
+}
+
+static void take_finished(const intake_t *in)
+{
+	balancer_t *balancer = in->balancer;
+	const partition_t *partitions = balancer->layout.partitions;
+	const job_record_t *job = in->job;
+	double run =
+		MAX(job->end_time - job->start_time - job->tot_sus_time, 0);
+	job_traits_t traits;
+	request_t request;
+
+	in->entry->learned = true;
+	if (!job->tres_alloc_cnt || !job->start_time ||
+	    job->end_time < balancer->watched_since)
+		return;
+	note_started(in);
+	request = own_request(in);
+	traits = traits_of(in, &request);
+	predictor_learn(balancer->predictor, &traits, run);
+	request.total.cpus = fmax(request.total.cpus, job->total_cpus);
+	observer_finished(&balancer->tuned[in->home].observer, balancer->now,
+			  balancer->settings->tune_period, request.total, run);
+	if (in->is_guest && !IS_JOB_CANCELLED(job))
+		traffic_guest_ended(&balancer->traffic, &partitions[in->home],
+				    &partitions[in->partition],
+				    went_wrong(job) &&
+					    run <= QUICK_FAILURE_SECONDS,
+				    balancer->now);
+}
+
+static void take_running(const intake_t *in)
+{
+	balancer_t *balancer = in->balancer;
+	resources_t held = layout_add_job(&balancer->layout, in->job,
+					  &in->entry->first_node);
+	partition_view_t *view = &balancer->views[in->partition];
+
+	note_started(in);
+	in->entry->on_nodes = true;
+	in->entry->was_guest = in->is_guest;
+	if (!in->is_guest)
+		return;
+	view->lent = resources_add(view->lent, held);
+	balancer->census[in->partition].guests_in++;
+	balancer->census[in->home].guests_out += in->home != in->partition;
+}
+
+/* New jobs come first; then guesses are renewed in turn, as history grows. */
+static float predict(intake_t *in, const request_t *request)
+{
+	balancer_t *balancer = in->balancer;
+	entry_t *entry = in->entry;
+	bool has_turn = in->index - balancer->next_to_predict <
+			PREDICTIONS_PER_SCAN / 2;
+	job_traits_t traits;
+
+	if (in->predictions < PREDICTIONS_PER_SCAN &&
+	    (entry->predicted <= 0 || has_turn)) {
+		traits = traits_of(in, request);
+		entry->predicted =
+			predictor_guess(balancer->predictor, &traits);
+		in->predictions++;
+	}
+	return entry->predicted > 0 ? entry->predicted
+				    : MIN(request->limit, YEAR_SECONDS);
+}
+
+static void add_other(const intake_t *in, int partition)
+{
+	census_t *census = &in->balancer->census[partition];
+
+	if (in->entry->planned || census->others.count < PLAN_DEPTH)
+		*array_push(census->others) = in->index;
+}
+
+static void add_waiting(const intake_t *in, int partition,
+			const waiting_job_t *waiting)
+{
+	census_t *census = &in->balancer->census[partition];
+	partition_view_t *view = &in->balancer->views[partition];
+
+	census->waiting += waiting->tasks;
+	/* Many jobs in many partitions each must not multiply our memory. */
+	if (in->job->part_ptr_list && !in->entry->planned &&
+	    census->shared_count++ >= PLAN_DEPTH) {
+		view->other_demand = resources_add(
+			view->other_demand,
+			resources_scale(waiting->need, waiting->tasks));
+		return;
+	}
+	*array_push(census->queue) = *waiting;
+	census->demand_print += hash_mix(in->entry->shape + in->job->job_id,
+					 in->job->start_time + waiting->tasks);
+}
+
+/* Puts the job in each partition that it names; without waiting, as no demand.
+ */
+static void enqueue(const intake_t *in, waiting_job_t *waiting)
+{
+	list_t *several = in->job->part_ptr_list;
+	part_record_t *record;
+	int partition = in->partition;
+
+	if (!several) {
+		waiting ? add_waiting(in, partition, waiting)
+			: add_other(in, partition);
+		return;
+	}
+	if (waiting)
+		waiting->need = resources_scale(
+			waiting->need, 1.0 / MAX(list_count(several), 1));
+	list_each (record, several) {
+		partition = layout_index_of(&in->balancer->layout, record,
+					    partition + 1);
+		if (partition >= 0)
+			waiting ? add_waiting(in, partition, waiting)
+				: add_other(in, partition);
+	}
+}
+
+static uint32_t runnable_tasks(const intake_t *in)
+{
+	uint32_t tasks =
+		is_array_remainder(in->job) ? in->job->array_recs->task_cnt : 1;
+
+	if (in->array) {
+		tasks = MIN(tasks, in->array->allowance);
+		in->array->allowance -= tasks;
+	}
+	return tasks;
+}
+
+/* Tasks that observe mode has placed wait no longer, as far as the rule goes.
+ */
+static uint32_t unplaced_tasks(const intake_t *in, uint32_t tasks)
+{
+	if (in->balancer->settings->mode != MODE_OBSERVE)
+		return tasks;
+	if (in->array && is_array_remainder(in->job))
+		return tasks - MIN(tasks, in->array->would_move);
+	return in->entry->would_move_at ? 0 : tasks;
+}
+
+static void take_runnable(intake_t *in, uint32_t tasks)
+{
+	const job_record_t *job = in->job;
+	entry_t *entry = in->entry;
+	request_t request = own_request(in);
+	waiting_job_t waiting;
+
+	entry->stay =
+		in->is_guest
+			? REASON_CHANGED
+			: standing_pinned(job,
+					  &in->balancer->settings
+						   ->partitions[in->partition]);
+	entry->shape = request_shape(job);
+	entry->priority = job->priority;
+	waiting = (waiting_job_t){
+		.need = request.total,
+		.eligible = eligible_since(job),
+		.limit = request.limit == NEVER ? INFINITY : request.limit,
+		.predicted = predict(in, &request),
+		.id = in->index,
+		.tasks = tasks,
+		.pinned = entry->stay != REASON_NONE,
+		.failed_at_home = job->state_reason != WAIT_NO_REASON,
+		.offered = entry->offered,
+	};
+	enqueue(in, &waiting);
+}
+
+static void take_pending(intake_t *in)
+{
+	entry_t *entry = in->entry;
+	reason_t blocked = standing_blocked(in->job, in->balancer->now);
+	uint32_t tasks = blocked ? 0 : runnable_tasks(in);
+
+	entry->planned = in->job->sched_nodes && in->job->start_time;
+	entry->stay = blocked || tasks ? blocked : REASON_NOT_RUNNABLE;
+	if (tasks)
+		note_runnable(in, tasks);
+	tasks = unplaced_tasks(in, tasks);
+	if (tasks)
+		take_runnable(in, tasks);
+	else if (entry->planned || blocked == REASON_LICENSE ||
+		 blocked == REASON_HOME_LIMIT)
+		enqueue(in, NULL);
+}
+
+/* Guests whose home has gone count as that of the receiver. */
+static void find_home(intake_t *in)
+{
+	size_t length;
+	const char *name = marker_home(in->job, &length);
+	int home = name ? layout_find(&in->balancer->layout, name, length) : -1;
+
+	in->is_guest = name;
+	in->home = home < 0 ? in->partition : home;
+}
+
+static void note_changes(intake_t *in)
+{
+	entry_t *entry = in->entry;
+	const job_record_t *job = in->job;
+	bool rehomed = entry->partition >= 0 &&
+		       entry->partition != in->partition && !job->part_ptr_list;
+
+	in->met_new_job |= entry->partition < 0;
+	if (IS_JOB_PENDING(job) &&
+	    (rehomed || entry->restarts != job->restart_cnt)) {
+		entry->moved_by_hand |= rehomed && entry->was_guest;
+		entry->counted = entry->learned = entry->offered = false;
+		entry->fits_since = entry->told = 0;
+	}
+	entry->restarts = job->restart_cnt;
+	entry->partition = in->partition;
+	entry->on_nodes = false;
+	entry->fitting_tasks = 0;
+	if (IS_JOB_PENDING(job) && !IS_JOB_COMPLETING(job) && in->is_guest)
+		*array_push(in->balancer->requeued) = in->index;
+}
+
+static int take_job(void *item, void *context)
+{
+	intake_t *in = context;
+	balancer_t *balancer = in->balancer;
+	const job_record_t *job = item;
+
+	in->job = job;
+	in->entry = ledger_meet(&balancer->ledger, job);
+	in->index = in->entry - balancer->ledger.entries.items;
+	if (IS_JOB_FINISHED(job) && in->entry->learned)
+		return 0;
+	in->partition = layout_index_of(&balancer->layout, job->part_ptr,
+					in->entry->partition);
+	if (in->partition < 0 || !job->details)
+		return 0;
+	in->array = ledger_meet_array(&balancer->ledger, job);
+	find_home(in);
+	note_changes(in);
+	if (IS_JOB_PENDING(job))
+		take_pending(in);
+	else if (IS_JOB_FINISHED(job))
+		take_finished(in);
+	else
+		take_running(in);
+	return 0;
+}
+
+void intake_jobs(balancer_t *balancer)
+{
+	intake_t in = { .balancer = balancer };
+
+	balancer->requeued.count = 0;
+	ledger_begin(&balancer->ledger);
+	list_for_each_ro(job_list, take_job, &in);
+	ledger_end(&balancer->ledger);
+	balancer->next_to_predict += PREDICTIONS_PER_SCAN / 2;
+	if (balancer->next_to_predict >= balancer->ledger.entries.count)
+		balancer->next_to_predict = 0;
+	if (in.met_new_job || !balancer->next_job_id)
+		balancer->next_job_id = get_next_job_id(true);
+}

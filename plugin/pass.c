@@ -1,0 +1,272 @@
+#include "plugin/pass.h"
+
+#include "plugin/gate.h"
+#include "plugin/journal.h"
+#include "plugin/standing.h"
+
+enum {
+	REMEMBERED_REFUSALS = 16384,
+	/* A refusal stands this long at most, since not all its causes show. */
+	LASTING_SECONDS = 15,
+	PASSING_SECONDS = 5
+};
+
+/* For a pass in all, and for the part of it that starts no job. */
+static const double PASS_SECONDS = 2, FRUITLESS_SECONDS = 0.02;
+
+typedef struct {
+	uint64_t key;	/* the job's shape and the route */
+	uint64_t print; /* of the receiver, if the refusal depends on its state
+			 */
+	time_t expires;
+	verdict_t verdict;
+} refusal_t;
+
+struct passes {
+	refusal_t refusals[REMEMBERED_REFUSALS];
+	uint16_t sweep; /* lasts until a pass has reached the end */
+};
+
+typedef struct {
+	passes_t *passes;
+	balancer_t *balancer;
+	gate_t gate;
+	const entry_t *at_hand;
+	double began,
+		excused; /* excused: time that starts and lock waits took */
+	bool cut_short;
+} pass_t;
+
+passes_t *passes_create(void)
+{
+	passes_t *passes = xmalloc(sizeof(*passes));
+
+	passes->sweep = 1;
+	return passes;
+}
+
+void passes_free(passes_t *passes)
+{
+	xfree(passes);
+}
+
+bool pass_is_crowded(const balancer_t *balancer)
+{
+	return __atomic_load_n(&slurmctld_config.server_thread_count,
+			       __ATOMIC_RELAXED) >= balancer->rpc_limit;
+}
+
+static uint64_t print_of(const balancer_t *balancer, int receiver)
+{
+	uint64_t print = 0;
+
+	array_each (other, balancer->layout.partitions[receiver].overlaps)
+		print += balancer->census[*other].supply_print +
+			 balancer->census[*other].demand_print;
+	return print;
+}
+
+static uint64_t key_of(const balancer_t *balancer, const move_t *move)
+{
+	uint64_t route =
+		(uint64_t) balancer->layout.partitions[move->from].name_hash
+			<< 32 |
+		balancer->layout.partitions[move->to].name_hash;
+	uint64_t setup = (uint64_t) balancer->configuration << 32 ^
+			 __atomic_load_n(&last_part_update, __ATOMIC_RELAXED);
+
+	return hash_mix(
+		hash_mix(balancer_entry(balancer, move->job->id)->shape, route),
+		setup);
+}
+
+static bool is_lasting(reason_t reason)
+{
+	return reason >= REASON_GUEST_TIME;
+}
+
+static bool still_stands(const balancer_t *balancer, const refusal_t *refusal,
+			 uint64_t key, int receiver)
+{
+	return refusal->key == key && refusal->expires > balancer->now &&
+	       (is_lasting(refusal->verdict.reason) ||
+		refusal->print == print_of(balancer, receiver));
+}
+
+static void remember(const balancer_t *balancer, refusal_t *refusal,
+		     uint64_t key, int receiver, const verdict_t *verdict)
+{
+	reason_t reason = verdict->reason;
+
+	/* These are about one job, not about its shape. */
+	if (reason == REASON_CHANGED || reason == REASON_STARTS_AT_HOME ||
+	    reason == REASON_NOT_RUNNABLE)
+		return;
+	*refusal = (refusal_t){ key, print_of(balancer, receiver),
+				balancer->now + (is_lasting(reason)
+							 ? LASTING_SECONDS
+							 : PASSING_SECONDS),
+				*verdict };
+}
+
+static move_record_t describe(const balancer_t *balancer, const move_t *move,
+			      const job_record_t *job, double cpus)
+{
+	const partition_view_t *donor = &balancer->views[move->from],
+			       *receiver = &balancer->views[move->to];
+	time_t now = time(NULL);
+
+	return (move_record_t){
+		.job_id = job->job_id,
+		.at = now,
+		.cpus = cpus,
+		.waited = fmax(now - move->job->eligible, 0),
+		.donor_level = rule_level(donor),
+		.t2 = rule_effective_knobs(donor->knobs).t2,
+		.receiver_level = rule_level(receiver),
+		.t1 = rule_effective_knobs(receiver->knobs).t1,
+	};
+}
+
+static void book_guest(balancer_t *balancer, const move_t *move,
+		       const attempt_t *attempt)
+{
+	entry_t *entry = balancer_entry(balancer, move->job->id);
+	partition_view_t *view = &balancer->views[move->to];
+	move_record_t record = describe(balancer, move, attempt->job,
+					attempt->job->total_cpus);
+	int first_node = 0;
+	resources_t held =
+		layout_add_job(&balancer->layout, attempt->job, &first_node);
+	resources_t unforeseen = resources_sub(held, move->job->need);
+
+	view->allocated = resources_add(view->allocated, unforeseen);
+	view->lent = resources_add(view->lent, unforeseen);
+	if (attempt->job->job_id == entry->job_id) {
+		entry->was_guest = entry->on_nodes = true;
+		entry->partition = move->to;
+	}
+	traffic_add_move(&balancer->traffic, attempt->home, attempt->receiver,
+			 &record);
+	journal_move("move", attempt, &record);
+}
+
+static void book_would_be_guest(balancer_t *balancer, const move_t *move,
+				const attempt_t *attempt)
+{
+	array_entry_t *array =
+		is_array_remainder(attempt->job)
+			? ledger_find_array(&balancer->ledger,
+					    attempt->job->array_job_id)
+			: NULL;
+	move_record_t record =
+		describe(balancer, move, attempt->job, move->job->need.cpus);
+
+	if (array)
+		array->would_move_at += (record.at - array->would_move_at) /
+					++array->would_move;
+	else
+		balancer_entry(balancer, move->job->id)->would_move_at =
+			record.at;
+	*array_push(balancer->bookings) =
+		(booking_t){ attempt->receiver->name_hash, move->job->need,
+			     record.at + (time_t) ceil(move->job->predicted) };
+	if (!balancer->observed.would_move++)
+		balancer->observed.since = record.at;
+	journal_move("would_move", attempt, &record);
+}
+
+static verdict_t try_move(pass_t *pass, const move_t *move)
+{
+	balancer_t *balancer = pass->balancer;
+	counters_t *counters = &balancer->counters;
+	bool for_real = balancer->settings->mode == MODE_ON;
+	double waited = counters->lock_wait_seconds, began = stopwatch(), took;
+	attempt_t attempt;
+	bool moved = gate_try(&pass->gate, move, for_real, &attempt);
+
+	if (moved)
+		(for_real ? book_guest : book_would_be_guest)(balancer, move,
+							      &attempt);
+	waited = counters->lock_wait_seconds - waited;
+	took = stopwatch() - began - waited;
+	pass->excused += waited + (moved ? took : 0);
+	if (moved) {
+		counters->start_seconds += took;
+	} else {
+		counters->probes++;
+		counters->probe_seconds += took;
+	}
+	return attempt.verdict;
+}
+
+static reason_t start(void *context, const move_t *move)
+{
+	pass_t *pass = context;
+	balancer_t *balancer = pass->balancer;
+	const partition_t *partitions = balancer->layout.partitions;
+	entry_t *entry = balancer_entry(balancer, move->job->id);
+	uint64_t key = key_of(balancer, move);
+	refusal_t *refusal = &pass->passes->refusals[key % REMEMBERED_REFUSALS];
+	verdict_t verdict = { .reason = REASON_ROUTE_CLOSED };
+
+	if (entry->sweep == pass->passes->sweep && entry != pass->at_hand)
+		return REASON_CHANGED;
+	entry->sweep = pass->passes->sweep;
+	pass->at_hand = entry;
+	if (still_stands(balancer, refusal, key, move->to)) {
+		verdict = refusal->verdict;
+	} else if (!traffic_closed_for(&balancer->traffic,
+				       &partitions[move->from],
+				       &partitions[move->to], balancer->now)) {
+		verdict = try_move(pass, move);
+		if (verdict.reason)
+			remember(balancer, refusal, key, move->to, &verdict);
+	}
+	if (!verdict.reason)
+		entry->sweep = 0; /* its array's other tasks have had no turn */
+	else
+		journal_refusal(balancer, move, &verdict);
+	return verdict.reason;
+}
+
+static bool exhausted(void *context)
+{
+	pass_t *pass = context;
+	double spent;
+
+	gate_yield(&pass->gate);
+	/* However slow the way here was, one job gets its turn. */
+	if (!pass->at_hand)
+		return false;
+	spent = stopwatch() - pass->began;
+	pass->cut_short |=
+		pass->gate.stale || spent > PASS_SECONDS ||
+		spent - pass->excused > FRUITLESS_SECONDS ||
+		(!pass->gate.locked && pass_is_crowded(pass->balancer));
+	return pass->cut_short;
+}
+
+bool pass_run(passes_t *passes, balancer_t *balancer,
+	      const _Atomic unsigned *configuration)
+{
+	pass_t pass = { .passes = passes,
+			.balancer = balancer,
+			.gate = { balancer, configuration },
+			.began = stopwatch() };
+
+	rule_pass(balancer->rule, balancer->views, balancer->now,
+		  &(rule_host_t){ .start = start,
+				  .exhausted = exhausted,
+				  .context = &pass });
+	gate_close(&pass.gate);
+	if (pass.cut_short || pass.gate.stale)
+		return false;
+	passes->sweep = passes->sweep % UINT16_MAX + 1;
+	for (int i = 0; i < balancer->layout.partition_count; i++)
+		if (balancer->settings->partitions[i].offer == OFFER_ARRIVAL)
+			array_each (waiting, balancer->census[i].queue)
+				balancer_entry(balancer, waiting->id)->offered =
+					true;
+	return true;
+}

@@ -1,0 +1,45 @@
+/*
+ * From when on each node is needed by a job that waits for it.
+ *
+ * Backfill's own plan, each job's start_time and sched_nodes, comes first. It
+ * has gaps: it lacks fresh jobs, deep jobs and all but one task of an array, it
+ * is empty during a cycle, and it is late when a job has ended early. There we
+ * work out the earliest possible start from the running jobs' limits.
+ *
+ * A plan lives for one hold of the write locks.
+ */
+#ifndef SPILLWAY_PLAN_H
+#define SPILLWAY_PLAN_H
+
+#include "plugin/balancer.h"
+
+typedef struct {
+	job_record_t *job;
+	entry_t *entry; /* NULL if it came after the scan */
+	uint32_t tasks; /* 0 if it cannot run as things stand */
+	time_t start;	/* at the earliest */
+} waiter_t;
+
+typedef ARRAY(waiter_t) waiters_t;
+
+typedef struct plan plan_t;
+
+plan_t *plan_create(balancer_t *balancer);
+void plan_free(plan_t *plan);
+
+/*
+ * Starts afresh once the locks are taken, and learns of the jobs that came
+ * after the scan. Returns false if those are too many: scan again.
+ */
+bool plan_begin(plan_t *plan);
+
+/*
+ * Plans for the jobs that wait for the partition's nodes, in any partition, and
+ * sets their entries' fitting_tasks. Returns those that wait in this one.
+ */
+const waiters_t *plan_partition(plan_t *plan, int partition);
+
+/* The time by which a guest must have left a node of a planned partition. */
+time_t plan_node_needed(const plan_t *plan, int node);
+
+#endif

@@ -1,0 +1,13 @@
+/*
+ * Nodes are not all that a guest could take from the jobs that wait in the
+ * receiver: it may share licenses and group limits with them.
+ */
+#ifndef SPILLWAY_RIVALS_H
+#define SPILLWAY_RIVALS_H
+
+#include "plugin/attempt.h"
+
+/* Whether enough is left for each of them that starts before the guest ends. */
+bool rivals_are_spared(attempt_t *attempt);
+
+#endif

@@ -1,0 +1,112 @@
+#include "plugin/standing.h"
+
+#include <ctype.h>
+
+static reason_t blocked_by_state_reason(const job_record_t *job)
+{
+	switch (job->state_reason) {
+	case WAIT_NO_REASON:
+	case WAIT_PRIORITY:
+	case WAIT_RESOURCES:
+	/* These two stand long after they have ceased to hold. */
+	case WAIT_TIME:
+	case WAIT_ARRAY_TASK_LIMIT:
+		return REASON_NONE;
+	case WAIT_NODE_NOT_AVAIL:
+		return job->details->req_nodes ? REASON_NOT_RUNNABLE
+					       : REASON_NONE;
+	case WAIT_DEPENDENCY:
+	case WAIT_DEP_INVALID:
+	case WAIT_CLEANING:
+		return REASON_NOT_RUNNABLE;
+	case WAIT_PART_DOWN:
+	case WAIT_PART_INACTIVE:
+		return REASON_HOME_DOWN;
+	case WAIT_LICENSES:
+		return REASON_LICENSE;
+	default:
+		return REASON_HOME_LIMIT;
+	}
+}
+
+reason_t standing_blocked(const job_record_t *job, time_t now)
+{
+	if (!IS_JOB_PENDING(job) || IS_JOB_COMPLETING(job) ||
+	    IS_JOB_REVOKED(job) || !job->priority || !job->details ||
+	    !job->part_ptr || (job->bit_flags & JOB_DEPENDENT) ||
+	    job->details->begin_time > now)
+		return REASON_NOT_RUNNABLE;
+	if (job->resv_name)
+		return REASON_RESERVATION;
+	return blocked_by_state_reason(job);
+}
+
+static bool comment_says(const job_record_t *job, const char *word)
+{
+	const char *rest = job->comment;
+
+	while (rest && (rest = strcasestr(rest, word))) {
+		rest += strlen(word);
+		if (!isalnum((unsigned char) *rest))
+			return true;
+	}
+	return false;
+}
+
+static bool is_skipped(const job_record_t *job,
+		       const partition_settings_t *home)
+{
+	char uid[16];
+
+	if (settings_list_has(home->skip_accounts, job->account) ||
+	    (home->skip_qos && job->qos_ptr &&
+	     settings_list_has(home->skip_qos, job->qos_ptr->name)))
+		return true;
+	if (!home->skip_users)
+		return false;
+	snprintf(uid, sizeof(uid), "%u", job->user_id);
+	return settings_list_has(home->skip_users, uid) ||
+	       settings_list_has(home->skip_users,
+				 uid_to_string_cached(job->user_id));
+}
+
+static bool is_opted_out(const job_record_t *job,
+			 const partition_settings_t *home)
+{
+	if (comment_says(job, "spillway:no") || is_skipped(job, home))
+		return true;
+	if (home->jobs == JOBS_ALL || comment_says(job, "spillway:yes"))
+		return false;
+	return home->jobs == JOBS_OPT_IN ||
+	       !(job->bit_flags & JOB_PART_ASSIGNED);
+}
+
+reason_t standing_pinned(const job_record_t *job,
+			 const partition_settings_t *home)
+{
+	if (job->part_ptr_list)
+		return REASON_MULTI_PARTITION;
+	if (job->het_job_id)
+		return REASON_HETEROGENEOUS;
+	if (job->fed_details)
+		return REASON_FEDERATED;
+	if (job->burst_buffer)
+		return REASON_BURST_BUFFER;
+	if (job->preempt_in_progress || job->reboot ||
+	    job->details->expanding_jobid || !job->details->min_nodes ||
+	    (job->bit_flags & CRON_JOB) || compat_has_several_qos(job))
+		return REASON_SPECIAL;
+	return is_opted_out(job, home) ? REASON_OPTED_OUT : REASON_NONE;
+}
+
+uint32_t standing_throttle(const job_record_t *job)
+{
+	const job_record_t *base =
+		job->array_job_id ? find_job_record(job->array_job_id) : NULL;
+	const job_array_struct_t *array = base ? base->array_recs : NULL;
+
+	if (!array || !array->max_run_tasks)
+		return INFINITE;
+	return array->max_run_tasks -
+	       MIN(array->max_run_tasks, array->tot_run_tasks);
+}

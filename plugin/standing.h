@@ -1,0 +1,31 @@
+/* Whether a pending job is demand, and whether it may leave home at all. */
+#ifndef SPILLWAY_STANDING_H
+#define SPILLWAY_STANDING_H
+
+#include "model/reason.h"
+#include "model/settings.h"
+#include "plugin/util.h"
+
+/* REASON_NONE if only resources or priority hold it up, by Slurm's last look.
+ */
+reason_t standing_blocked(const job_record_t *job, time_t now);
+
+/* REASON_NONE if the job is of a kind that we may move. */
+reason_t standing_pinned(const job_record_t *job,
+			 const partition_settings_t *home);
+
+/* Whether the record stands for an array's tasks that have no record yet. */
+static inline bool is_array_remainder(const job_record_t *job)
+{
+	return job->array_recs && job->array_recs->task_cnt;
+}
+
+/* How many more of its array's tasks may run now; INFINITE if unthrottled. */
+uint32_t standing_throttle(const job_record_t *job);
+
+static inline time_t eligible_since(const job_record_t *job)
+{
+	return MAX(job->details->begin_time, job->details->submit_time);
+}
+
+#endif

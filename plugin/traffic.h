@@ -1,0 +1,54 @@
+/*
+ * The moves made so far: totals by route, the latest in full, and the routes
+ * that are closed because their guests keep failing.
+ */
+#ifndef SPILLWAY_TRAFFIC_H
+#define SPILLWAY_TRAFFIC_H
+
+#include "plugin/layout.h"
+
+typedef struct {
+	uint64_t key;
+	char *from, *to;
+	uint64_t moves;
+	uint32_t failures; /* in a row */
+	time_t last_failure, closed_until;
+} route_t;
+
+/* The numbers behind one move. */
+typedef struct {
+	uint32_t job_id;
+	time_t at;
+	float cpus, waited;
+	float donor_level, t2, receiver_level, t1;
+} move_record_t;
+
+typedef struct {
+	xhash_t *by_key;
+	ARRAY(route_t *) routes;
+	move_record_t *recent; /* a ring */
+	uint64_t moves;
+} traffic_t;
+
+void traffic_free(traffic_t *traffic);
+
+void traffic_add_move(traffic_t *traffic, const partition_t *from,
+		      const partition_t *to, const move_record_t *move);
+
+/* Returns the job's last move, or NULL if that is not among the latest. */
+const move_record_t *traffic_find_move(const traffic_t *traffic,
+				       uint32_t job_id);
+
+/* failed means that the guest went wrong within seconds of its start. */
+void traffic_guest_ended(traffic_t *traffic, const partition_t *from,
+			 const partition_t *to, bool failed, time_t now);
+
+/* Returns for how many more seconds the route is closed, or 0. */
+time_t traffic_closed_for(const traffic_t *traffic, const partition_t *from,
+			  const partition_t *to, time_t now);
+
+enum {
+	QUICK_FAILURE_SECONDS = 15
+};
+
+#endif

@@ -1,0 +1,85 @@
+/* Small things that most of the plugin uses. */
+#ifndef SPILLWAY_UTIL_H
+#define SPILLWAY_UTIL_H
+
+#include <time.h>
+
+#include "plugin/compat.h"
+
+#define LOG_PREFIX "sched/spillway: "
+#define say(format, ...) info(LOG_PREFIX format, ##__VA_ARGS__)
+#define complain(format, ...) error(LOG_PREFIX format, ##__VA_ARGS__)
+
+/* Later than any time, and still safe to add to. */
+#define NEVER ((time_t) 1 << 60)
+
+/* For qsort() */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline time_t earlier(time_t a, time_t b)
+{
+	return a < b ? a : b;
+}
+
+/* A growing array. Slurm's lists cost an allocation for each item. */
+#define ARRAY(type)                                                            \
+	struct {                                                               \
+		type *items;                                                   \
+		size_t count, room;                                            \
+	}
+
+/* Appends an item that is not yet set, and gives its address. */
+#define array_push(array)                                                      \
+	(array_reserve((void **) &(array).items, &(array).room,                \
+		       (array).count + 1, sizeof(*(array).items)),             \
+	 &(array).items[(array).count++])
+
+#define array_each(item, array)                                                \
+	for (__typeof__(*(array).items) *                                      \
+		     item = (array).items,                                     \
+		    *item##_end = item ? item + (array).count : NULL;          \
+	     item != item##_end; item++)
+
+static inline void array_reserve(void **items, size_t *room, size_t count,
+				 size_t size)
+{
+	if (count <= *room)
+		return;
+	*room = count + count / 4 + 16;
+	slurm_xrecalloc(items, *room, size, false, false, __FILE__, __LINE__,
+			__func__);
+}
+
+static inline void iterator_cleanup(list_itr_t **iterator)
+{
+	if (*iterator)
+		list_iterator_destroy(*iterator);
+}
+
+/* Walks a Slurm list, which may be NULL. The body may break or return. */
+#define list_each(item, list)                                                  \
+	for (list_itr_t * item##_at                                            \
+		     __attribute__((cleanup(iterator_cleanup))) =              \
+		     (list) ? list_iterator_create(list) : NULL;               \
+	     item##_at && ((item) = list_next(item##_at));)
+
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
+{
+	hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
+	return hash ^ (hash >> 29);
+}
+
+static inline double clock_seconds(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+static inline double stopwatch(void)
+{
+	return clock_seconds(CLOCK_MONOTONIC);
+}
+
+#endif
