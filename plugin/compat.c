@@ -113,6 +113,7 @@ void compat_allow_heterogeneous_jobs(void)
 	request.pcon = &nowhere;
 #endif
 	slurm_conf.schedtype = backfill;
+	errno = ENOTCONN; /* or the lost answer is logged as an error */
 	for (slurmctld_rpc_t *rpc = slurmctld_rpcs; rpc->msg_type; rpc++)
 		if (rpc->msg_type == request.msg_type)
 			rpc->func(&request);

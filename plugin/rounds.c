@@ -15,6 +15,9 @@
 static const double BUSY_SHARE = 0.013, IDLE_SHARE = 0.001,
 		    REPORT_SHARE = 0.002;
 
+/* Of the share that went unused, so that one slow round delays no job. */
+static const double SAVED_UP_SECONDS = 0.15;
+
 static const double SAVE_SECONDS = 60, QUESTION_SECONDS = 0.25;
 
 /* Until a probe has been timed */
@@ -167,7 +170,9 @@ static void run_round(rounds_t *rounds, bool has_news, bool asked)
 
 	cost = stopwatch() - began -
 	       (excused_seconds(&balancer->counters) - excused);
-	rounds->busy_round_at = began + cost / BUSY_SHARE;
+	rounds->busy_round_at = fmax(rounds->busy_round_at,
+				     began - SAVED_UP_SECONDS / BUSY_SHARE) +
+				cost / BUSY_SHARE;
 	if (pass_is_crowded(balancer) || !is_moving(balancer->settings))
 		rounds->busy_round_at = fmax(rounds->busy_round_at, began + 1);
 	rounds->idle_round_at = began + fmax(1, cost / IDLE_SHARE);

@@ -29,11 +29,17 @@ static reason_t blocked_by_state_reason(const job_record_t *job)
 	}
 }
 
+/* Slurm flags every new array as dependent until it has looked at it. */
+static bool is_dependent(const job_record_t *job)
+{
+	return (job->bit_flags & JOB_DEPENDENT) && job->details->dependency;
+}
+
 reason_t standing_blocked(const job_record_t *job, time_t now)
 {
 	if (!IS_JOB_PENDING(job) || IS_JOB_COMPLETING(job) ||
 	    IS_JOB_REVOKED(job) || !job->priority || !job->details ||
-	    !job->part_ptr || (job->bit_flags & JOB_DEPENDENT) ||
+	    !job->part_ptr || is_dependent(job) ||
 	    job->details->begin_time > now)
 		return REASON_NOT_RUNNABLE;
 	if (job->resv_name)
