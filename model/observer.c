@@ -7,6 +7,17 @@
 /* Slurm counts in seconds, so a job of no length still ran for a moment. */
 #define SHORTEST_RUN 0.1
 
+/* How long the load stays as it is: a run time, in which big jobs count most.
+ */
+static double persistence(const observer_t *observer)
+{
+	const job_moments_t *moments = &observer->moments;
+
+	return moments->variance.cpus > 0
+		       ? moments->persistence.cpus / moments->variance.cpus
+		       : INFINITY;
+}
+
 /*
  * The time constant of forgetting. Load means something only over several run
  * times: 24 of them at the default period, which for hour-long jobs spans the
@@ -19,41 +30,51 @@ static double memory(const observer_t *observer, double period)
 
 	if (moments->jobs <= 0)
 		return INFINITY;
-	return 4 * period + runs * moments->run / moments->jobs;
+	return 4 * period +
+	       runs * fmax(moments->run / moments->jobs, persistence(observer));
 }
 
-/* Moves the counts on to now. Returns the weight that the past keeps. */
-static double fade_counts(const observer_t *observer, double now, double period,
-			  double *watched, double *submitted)
+/* Zero if nothing was seen yet, or if the clock has stepped back. */
+static double elapsed(const observer_t *observer, double now)
 {
-	double elapsed = now - observer->updated, span, kept;
+	return observer->submitted + observer->finished > 0 &&
+			       now > observer->updated
+		       ? now - observer->updated
+		       : 0;
+}
 
-	*watched = observer->watched;
-	*submitted = observer->submitted;
-	/* Nothing was seen yet, or the clock has stepped back. */
-	if (*submitted + observer->finished <= 0 || !(elapsed > 0))
-		return 1;
-	span = memory(observer, period);
-	kept = exp(-elapsed / span);
+/* Lets seconds pass in a faded span of time. Returns the weight that the past
+ * keeps. */
+static double fade(double *watched, double seconds, double time_constant)
+{
+	double kept = exp(-seconds / time_constant);
+
 	*watched =
-		*watched * kept + (isinf(span) ? elapsed : span * (1 - kept));
-	*submitted *= kept;
+		*watched * kept +
+		(isinf(time_constant) ? seconds : time_constant * (1 - kept));
 	return kept;
 }
 
 static void advance(observer_t *observer, double now, double period)
 {
 	job_moments_t *moments = &observer->moments;
-	double kept = fade_counts(observer, now, period, &observer->watched,
-				  &observer->submitted);
+	double seconds = elapsed(observer, now), kept;
 
 	observer->updated = now;
+	if (seconds == 0)
+		return;
+	observer->lately_done *=
+		fade(&observer->lately_watched, seconds, persistence(observer));
+	kept = fade(&observer->watched, seconds, memory(observer, period));
+	observer->submitted *= kept;
+	observer->done *= kept;
 	if (moments->jobs <= JOBS_KEPT)
 		return;
 	if (kept * moments->jobs < JOBS_KEPT)
 		kept = JOBS_KEPT / moments->jobs;
 	moments->jobs *= kept;
 	moments->run *= kept;
+	moments->bunching *= kept;
 	moments->work = resources_scale(moments->work, kept);
 	moments->variance = resources_scale(moments->variance, kept);
 	moments->persistence = resources_scale(moments->persistence, kept);
@@ -72,6 +93,7 @@ void job_moments_add(job_moments_t *sum, const job_moments_t *more)
 {
 	sum->jobs += more->jobs;
 	sum->run += more->run;
+	sum->bunching += more->bunching;
 	sum->work = resources_add(sum->work, more->work);
 	sum->variance = resources_add(sum->variance, more->variance);
 	sum->persistence = resources_add(sum->persistence, more->persistence);
@@ -102,6 +124,14 @@ void observer_finished(observer_t *observer, double now, double period,
 	run = fmax(run, SHORTEST_RUN);
 	job = one_job(size, run, run * run);
 	advance(observer, now, period);
+	/* Its covariance with the work that came just before it. */
+	if (observer->watched > 0)
+		job.bunching = job.work.cpus / persistence(observer) *
+			       (observer->lately_done -
+				observer->done * observer->lately_watched /
+					observer->watched);
+	observer->done += job.work.cpus;
+	observer->lately_done += job.work.cpus;
 	observer->finished++;
 	job_moments_add(&observer->moments, &job);
 }
@@ -120,12 +150,12 @@ observer_t observer_steady(double rate, resources_t size, double mean_run)
 /* Replaces fullest if this resource is fuller. phi is still per unit of rate.
  */
 static void consider(demand_t *fullest, double capacity, double work,
-		     double variance, double persistence)
+		     double variance, double lasting)
 {
 	if (capacity > 0 && variance > 0 && work > fullest->phi * capacity)
-		*fullest = (demand_t){ work / capacity,
-				       variance / (work * capacity),
-				       persistence / variance };
+		*fullest = (demand_t){ .phi = work / capacity,
+				       .width = variance / (work * capacity),
+				       .run = lasting / variance };
 }
 
 demand_t observer_demand(const observer_t *observer, double now, double period,
@@ -134,7 +164,7 @@ demand_t observer_demand(const observer_t *observer, double now, double period,
 	const job_moments_t *sums =
 		observer->moments.jobs > 0 ? &observer->moments : stand_in;
 	demand_t fullest = { 0 };
-	double watched, submitted;
+	double watched = observer->watched, submitted;
 
 	if (!(capacity.cpus > 0) || !(sums->jobs > 0))
 		return fullest;
@@ -144,12 +174,16 @@ demand_t observer_demand(const observer_t *observer, double now, double period,
 		 sums->variance.memory, sums->persistence.memory);
 	consider(&fullest, capacity.gpus, sums->work.gpus, sums->variance.gpus,
 		 sums->persistence.gpus);
-	fade_counts(observer, now, period, &watched, &submitted);
+	fullest.burst = 1;
+	if (sums->bunching > 0)
+		fullest.burst += sums->bunching / sums->variance.cpus;
+	submitted = observer->submitted * fade(&watched, elapsed(observer, now),
+					       memory(observer, period));
 	/* A first burst is no rate: spread it over at least one run time. */
 	watched = fmax(watched, fmax(period, sums->run / sums->jobs));
 	fullest.phi *= submitted / (watched * sums->jobs);
 	if (fullest.phi > 0 && fullest.run > 0 &&
-	    isfinite(fullest.phi + fullest.width + fullest.run))
+	    isfinite(fullest.phi + fullest.width + fullest.run + fullest.burst))
 		return fullest;
 	return (demand_t){ 0 };
 }

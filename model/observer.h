@@ -11,6 +11,8 @@ typedef struct {
 	resources_t work;	 /* w r */
 	resources_t variance;	 /* w w r */
 	resources_t persistence; /* w w r r / 2 */
+	double bunching; /* the variance in CPUs that comes of jobs' coming
+			    together */
 } job_moments_t;
 
 /* Only doubles, and all zero is the cold start: the state file stores them. */
@@ -20,6 +22,9 @@ typedef struct {
 	double submitted; /* faded jobs */
 	double finished;  /* jobs, ever */
 	job_moments_t moments;
+
+	/* Finished CPU seconds, faded as above and over just one run time. */
+	double done, lately_done, lately_watched;
 } observer_t;
 
 /* period is spillway_tune_period, which sets how fast the past fades. */
@@ -39,6 +44,7 @@ typedef struct {
 	double phi;   /* in the fullest resource */
 	double width; /* as a share of the partition */
 	double run;
+	double burst; /* bursts load it like jobs this many times as wide */
 } demand_t;
 
 /*

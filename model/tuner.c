@@ -81,7 +81,8 @@ static bool is_like(demand_t a, demand_t b)
 	    (a.phi > 0) != (b.phi > 0))
 		return false;
 	return is_near(a.width, b.width, SHAPE_STEP) &&
-	       is_near(a.run, b.run, SHAPE_STEP);
+	       is_near(a.run, b.run, SHAPE_STEP) &&
+	       is_near(a.burst, b.burst, 2 * SHAPE_STEP);
 }
 
 static bool is_current(const partition_settings_t *settings,

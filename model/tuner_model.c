@@ -47,7 +47,7 @@ static int common_resource(const tuner_model_t *model)
 }
 
 /* Pools the sites' workloads. The width is in units of the resource. */
-static demand_t typical_job(const tuner_model_t *model, int kind)
+static demand_t typical_job(const tuner_model_t *model, bool by_bursts)
 {
 	double capacity = 0, largest = 0;
 	double load = 0, variance = 0, persistence = 0;
@@ -55,8 +55,9 @@ static demand_t typical_job(const tuner_model_t *model, int kind)
 	for (int i = 0; i < model->count; i++) {
 		const tuned_partition_t *partition = model->sites[i].partition;
 		demand_t own = partition->demand;
-		double size = amount(partition->capacity, kind);
-		double spread = own.phi * size * own.width * size;
+		double size = amount(partition->capacity, model->resource);
+		double spread = own.phi * size * own.width * size *
+				(by_bursts ? own.burst : 1);
 
 		capacity += size;
 		largest = fmax(largest, size);
@@ -66,9 +67,9 @@ static demand_t typical_job(const tuner_model_t *model, int kind)
 	}
 	if (!(persistence > 0) || load < 1e-9 * capacity)
 		return (demand_t){ 0 };
-	return (demand_t){ load / capacity,
-			   fmax(variance / load, largest / MOST_SLOTS),
-			   persistence / variance };
+	return (demand_t){ .phi = load / capacity,
+			   .width = fmax(variance / load, largest / MOST_SLOTS),
+			   .run = persistence / variance };
 }
 
 /*
@@ -76,7 +77,7 @@ static demand_t typical_job(const tuner_model_t *model, int kind)
  * Scaling all loads alike would hide a lender's owners just when guests press
  * hardest.
  */
-static double phi_ceiling(const tuner_model_t *model, int kind)
+static double phi_ceiling(const tuner_model_t *model)
 {
 	double ceiling = TUNER_HIGHEST_PHI;
 
@@ -87,7 +88,8 @@ static double phi_ceiling(const tuner_model_t *model, int kind)
 		for (int i = 0; i < model->count; i++) {
 			const tuned_partition_t *partition =
 				model->sites[i].partition;
-			double size = amount(partition->capacity, kind);
+			double size =
+				amount(partition->capacity, model->resource);
 
 			if (partition->phi > ceiling)
 				capped += size;
@@ -103,15 +105,17 @@ static double phi_ceiling(const tuner_model_t *model, int kind)
 	return ceiling;
 }
 
-static void size_stations(tuner_model_t *model, int kind, demand_t typical)
+void tuner_model_size(tuner_model_t *model, bool by_bursts)
 {
-	double ceiling = phi_ceiling(model, kind);
+	demand_t typical = typical_job(model, by_bursts);
+	double ceiling = phi_ceiling(model);
 
 	for (int i = 0; i < model->count; i++) {
 		tuner_site_t *site = &model->sites[i];
 		station_t *station = &model->network->stations[i];
 		double capacity =
-			amount(site->partition->capacity, kind) / typical.width;
+			amount(site->partition->capacity, model->resource) /
+			typical.width;
 
 		station->slots = fmax(capacity, 1);
 		station->speed = capacity / station->slots;
@@ -120,13 +124,13 @@ static void size_stations(tuner_model_t *model, int kind, demand_t typical)
 		site->queue_alone = station_queue_alone(station);
 	}
 	model->run = typical.run;
+	model->corrected = false;
 }
 
 bool tuner_model_build(tuner_model_t *model, const tuner_group_t *group)
 {
 	const settings_t *settings = group->settings;
-	int routes = 0, kind;
-	demand_t typical;
+	int routes = 0;
 
 	*model = (tuner_model_t){
 		.sites = calloc(group->count, sizeof(tuner_site_t)),
@@ -148,9 +152,8 @@ bool tuner_model_build(tuner_model_t *model, const tuner_group_t *group)
 					.knobs = KNOBS_UNTUNED };
 		routes += settings->partitions[i].give_count;
 	}
-	kind = common_resource(model);
-	typical = typical_job(model, kind);
-	if (typical.phi == 0)
+	model->resource = common_resource(model);
+	if (typical_job(model, false).phi == 0)
 		return true;
 	model->routes = calloc(routes + 1, sizeof(int));
 	model->network =
@@ -158,7 +161,7 @@ bool tuner_model_build(tuner_model_t *model, const tuner_group_t *group)
 			       (balancing_t){ .push = true, .pull = true });
 	if (!model->routes || !model->network)
 		return false;
-	size_stations(model, kind, typical);
+	tuner_model_size(model, true);
 	return true;
 }
 

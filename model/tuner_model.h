@@ -35,6 +35,7 @@ typedef struct {
 	double wait, cost; /* of the last solve, in run times */
 	double untuned_cost;
 
+	int resource; /* the one that measures sizes */
 	int *routes, *station_of;
 	correction_t correction;
 	bool corrected; /* whether correction is that of the routes in use */
@@ -43,6 +44,12 @@ typedef struct {
 /* Returns false when out of memory. Clear the model in either case. */
 bool tuner_model_build(tuner_model_t *model, const tuner_group_t *group);
 void tuner_model_clear(tuner_model_t *model);
+
+/*
+ * Sizes the stations' slots by single jobs, or by the bursts in which they
+ * come. A model is built with the latter.
+ */
+void tuner_model_size(tuner_model_t *model, bool by_bursts);
 
 /*
  * Solves for the sites' knobs. Returns what waits, moves and probes cost a job,

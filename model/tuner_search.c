@@ -72,15 +72,16 @@ static bool try_last_t2(tuner_model_t *model)
 	return raised;
 }
 
-/* at_full is the cost with T2 = 100%. */
-static void choose_t2(tuner_model_t *model, double at_full)
+static void choose_t2(tuner_model_t *model)
 {
+	double at_full = tuner_model_cost(model);
 	double best = at_full, best_runs = 0, margin;
 
 	/* Even with no moves at all, too little would be saved. */
-	if (highest_move_cost(model) *
-		    network_totals(model->network).moved_share <=
-	    model->run * WORTHWHILE / 2)
+	if (!isfinite(at_full) ||
+	    highest_move_cost(model) *
+			    network_totals(model->network).moved_share <=
+		    model->run * WORTHWHILE / 2)
 		return;
 	for (size_t k = 0; k < sizeof(patience) / sizeof(*patience); k++) {
 		double cost;
@@ -192,8 +193,13 @@ static tuner_status_t search(tuner_model_t *model)
 	model->untuned_cost = untuned;
 	if (isnan(untuned))
 		return TUNER_FAILED;
-	if (isfinite(untuned))
-		choose_t2(model, untuned);
+	/*
+	 * A burst fills a lender as one wide job would, but a donor keeps or
+	 * offers its jobs one by one.
+	 */
+	tuner_model_size(model, false);
+	choose_t2(model);
+	tuner_model_size(model, true);
 	cost = choose_t1(model);
 	if (isfinite(cost)) {
 		choose_neighbours(model, cost);

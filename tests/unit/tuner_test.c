@@ -225,6 +225,31 @@ static void t1_falls_for_the_owners_on_a_one_way_route(void **state)
 	assert_close(lender_t1(cpus, one, 10, ONE_WAY "1s"), 0.8, 0);
 }
 
+/* The same load on the donor, in arrays of this many tasks. */
+static double lender_t1_under_arrays(int tasks)
+{
+	g_auto(cluster_t) cluster = cluster_of(2, 128, HOUR, ONE_WAY "30s");
+	tuned_partition_t *donor = &cluster.partitions[0];
+
+	while (donor->observer.finished < 20000) {
+		run_for(&cluster, exponential(&cluster, tasks * HOUR / 128.0),
+			0, 0.6);
+		observer_submitted(&donor->observer, cluster.now, 60, tasks);
+		for (int task = 0; task < tasks; task++)
+			observer_finished(&donor->observer, cluster.now, 60,
+					  cluster.job, HOUR);
+	}
+	assert_close(donor->demand.burst, tasks, 0.6);
+	return cluster.partitions[1].knobs.t1;
+}
+
+static void bursts_press_on_owners_as_wide_jobs_do(void **state)
+{
+	(void) state;
+	assert_close(lender_t1_under_arrays(1), 1, 0);
+	assert_true(lender_t1_under_arrays(32) < 1);
+}
+
 static void the_fullest_resource_sets_the_slots(void **state)
 {
 	const char *params = ONE_WAY "30s";
@@ -370,6 +395,7 @@ int main(void)
 		cmocka_unit_test(is_cold_until_20_jobs_have_finished),
 		cmocka_unit_test(t2_rises_as_move_cost_nears_the_run_time),
 		cmocka_unit_test(t1_falls_for_the_owners_on_a_one_way_route),
+		cmocka_unit_test(bursts_press_on_owners_as_wide_jobs_do),
 		cmocka_unit_test(the_fullest_resource_sets_the_slots),
 		cmocka_unit_test(neighbours_grow_with_the_load),
 		cmocka_unit_test(a_fixed_value_overrides_its_knob_alone),
