@@ -4,7 +4,7 @@
 
 readonly LOW_DELAY=batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=1
 
-conf=()
+conf=() conf_lines=0
 declare -A conf_index=()
 slurmd_nodes=()
 
@@ -26,7 +26,7 @@ conf_set() {
 		communicationparameters) line=$(with_word "$line" NoCtldInAddrAny,NoInAddrAny) ;;
 		slurmdparameters) line=$(with_word "$line" config_overrides) ;;
 		esac
-		: "${conf_index[$key]:=${#conf[@]}}"
+		: "${conf_index[$key]:=$((conf_lines++))}"
 		conf[${conf_index[$key]}]=$line
 	done
 }
@@ -62,6 +62,8 @@ conf_save() {
 # Slurm takes the first match, so the caller's parameters go first.
 conf_set_params() {
 	conf_set "SchedulerParameters=$1${1:+${delay_params:+,}}$delay_params"
+	# Slurm refuses an empty value.
+	[[ $1$delay_params ]] || conf_unset SchedulerParameters
 }
 
 conf_set_basics() {
@@ -142,11 +144,12 @@ partition_lines() {
 
 # Gives each node of a NodeName line an address, a port and its GPUs.
 conf_set_nodes() {
-	local names words node node_port
+	local names words nodes node node_port
 	read -r names words <<<"${1#*=}"
 	[[ ! $no_slurmd ]] || words+=" State=CLOUD"
-	for node in $(SLURM_CONF=$dir/slurm.conf "$slurm_prefix/bin/scontrol" \
-		show hostnames "$names"); do
+	nodes=$(in_sandbox scontrol show hostnames "$names")
+	[[ $nodes ]] || die "cannot expand the node names $names"
+	for node in $nodes; do
 		node_port=$((port + UNUSED_PORT))
 		if [[ ${words,,} != *state=cloud* ]]; then
 			node_port=$((port + NODE_PORTS + ${#slurmd_nodes[@]}))

@@ -81,6 +81,13 @@ gone() {
 	sandbox status
 }
 
+@test "with default delays SchedulerParameters can be empty" {
+	start_stock --default-delays
+	scontrol show config | grep -E '^SchedulerParameters += \(null\)'
+	set_params bf_continue
+	scontrol show config | grep -E '^SchedulerParameters += bf_continue$'
+}
+
 @test "GPUs are counted" {
 	start_stock -p 'a:1x4 Gres=gpu:big:1,gpu:small:1'
 	for _ in 1 2; do submit --gres gpu:1; done
