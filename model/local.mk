@@ -16,6 +16,7 @@ model_libmodel_la_SOURCES += model/reason.c model/reason.h
 model_libmodel_la_SOURCES += model/resources.h
 model_libmodel_la_SOURCES += model/routes.c model/routes.h
 model_libmodel_la_SOURCES += model/rule.c model/rule.h
+model_libmodel_la_SOURCES += model/rule_offers.c model/rule_offers.h
 model_libmodel_la_SOURCES += model/settings.c model/settings.h
 model_libmodel_la_SOURCES += model/slurm_words.c model/slurm_words.h
 model_libmodel_la_SOURCES += model/tuner.c model/tuner.h

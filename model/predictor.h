@@ -14,7 +14,8 @@ typedef struct {
 	uint32_t array;	    /* the array's job id, or 0 */
 	uint32_t partition; /* hashed name: where it ran, or else its home */
 	float cpus;
-	float limit; /* INFINITY for none */
+	float limit;	  /* INFINITY for none */
+	double submitted; /* 0 if unknown */
 } job_traits_t;
 
 typedef struct predictor predictor_t;
@@ -25,6 +26,13 @@ void predictor_free(predictor_t *predictor);
 
 /* Stored in the state file, so its values never change. */
 uint32_t predictor_hash(const char *text);
+
+/*
+ * Call once for each new job, in order of submission. Returns its peers, for
+ * the rule: the 2nd, 4th, 8th... job of a burst of like jobs stands for that
+ * many, and any other job for itself.
+ */
+uint32_t predictor_submitted(predictor_t *predictor, const job_traits_t *job);
 
 void predictor_learn(predictor_t *predictor, const job_traits_t *job,
 		     double run);

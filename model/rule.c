@@ -2,26 +2,26 @@
 
 #include <stdlib.h>
 
+#include "model/rule_offers.h"
+
 /* Thresholds are shares, so 94% of 100 CPUs must not come out below 94. */
 #define ROUNDING 1e-9
 
-/* A job on offer. */
-typedef struct {
-	double rank;	  /* the lowest goes first */
-	resources_t load; /* of its home, up to and with its last task */
-	waiting_job_t *job;
-	int from;
-} offer_t;
+/* A job that has waited this long ranks as if it were half as long. */
+#define AGEING_SECONDS 86400.0
+
+/* A partition whose owners submitted this long ago is half as likely to again.
+ */
+#define QUIET_SECONDS 600.0
 
 typedef struct {
-	double left; /* CPUs within T1 that the guest would leave free */
+	double cost; /* the lowest is asked first */
 	int partition;
 } receiver_t;
 
 struct rule {
 	const settings_t *settings;
-	offer_t *offers; /* a heap */
-	size_t offer_count, offer_space;
+	offers_t offers;
 	receiver_t *receivers;
 	resources_t *given; /* by each partition, in this pass */
 };
@@ -53,7 +53,7 @@ void rule_free(rule_t *rule)
 {
 	if (!rule)
 		return;
-	free(rule->offers);
+	free(rule->offers.items);
 	free(rule->receivers);
 	free(rule->given);
 	free(rule);
@@ -203,88 +203,75 @@ static reason_t receiver_objection(const scene_t *scene, int to,
 	return REASON_NONE;
 }
 
+static double wider(double cpus, const partition_view_t *view)
+{
+	double room = room_within_t1(view).cpus;
+
+	return view->up && room > cpus ? room : cpus;
+}
+
 /* No job of this donor that needs more CPUs can move. */
 static double widest_room(const scene_t *scene, int from)
 {
 	const int *give = scene->settings->partitions[from].give;
 	double widest = 0;
 
-	for (int i = reach(scene, from, NULL); i--;) {
-		const partition_view_t *view = &scene->views[give[i]];
-		double room = room_within_t1(view).cpus;
-
-		if (view->up && room > widest)
-			widest = room;
-	}
+	for (int i = reach(scene, from, NULL); i--;)
+		widest = wider(widest, &scene->views[give[i]]);
 	return widest;
+}
+
+static bool has_queue(const partition_view_t *view)
+{
+	for (size_t i = 0; i < view->queue_length; i++)
+		if (view->queue[i].tasks)
+			return true;
+	return view->other_demand.cpus > 0;
+}
+
+/*
+ * A hole in front of a waiting job is of no use to anybody else, so it goes
+ * first. Next is room that its owners are not about to want, since they would
+ * have to move in turn. Then the tightest fit, which keeps wide room whole.
+ */
+static double receiver_cost(const scene_t *scene, int to,
+			    const waiting_job_t *job)
+{
+	const partition_view_t *view = &scene->views[to];
+	double quiet = scene->now - view->last_submitted;
+	double cost = (room_within_t1(view).cpus - job->need.cpus) /
+		      view->capacity.cpus;
+
+	if (view->last_submitted != 0)
+		cost += 2 / (1 + (quiet > 0 ? quiet : 0) / QUIET_SECONDS);
+	return has_queue(view) ? cost : cost + 3;
 }
 
 /* The order of the offers */
 
-static double rank_of(const scene_t *scene, const waiting_job_t *job,
-		      size_t place)
+static uint32_t peers_of(const waiting_job_t *job)
 {
-	if (scene->settings->order == ORDER_PRIORITY)
-		return place;
-	return job->predicted / (1 + (scene->now - job->eligible) / 3600);
+	return job->peers ? job->peers : 1;
 }
 
-static bool goes_before(const offer_t *a, const offer_t *b)
+/* A job with many peers is a scout: its run time ranks all of them. */
+static double short_rank(const scene_t *scene, const waiting_job_t *job)
 {
-	if (a->rank != b->rank)
-		return a->rank < b->rank;
-	if (a->job->eligible != b->job->eligible)
-		return a->job->eligible < b->job->eligible;
-	return a->job->id < b->job->id;
+	double waited =
+		scene->now > job->eligible ? scene->now - job->eligible : 0;
+
+	return job->predicted / (peers_of(job) * (1 + waited / AGEING_SECONDS));
 }
 
-static void sift_down(rule_t *rule, size_t at)
-{
-	offer_t *heap = rule->offers;
-	offer_t sinking = heap[at];
-
-	for (size_t child; (child = 2 * at + 1) < rule->offer_count;
-	     at = child) {
-		if (child + 1 < rule->offer_count &&
-		    goes_before(&heap[child + 1], &heap[child]))
-			child++;
-		if (!goes_before(&heap[child], &sinking))
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = sinking;
-}
-
-static offer_t take_first(rule_t *rule)
-{
-	offer_t first = rule->offers[0];
-
-	rule->offers[0] = rule->offers[--rule->offer_count];
-	sift_down(rule, 0);
-	return first;
-}
-
-/* Without memory the offer is lost, and the job waits for a later pass. */
-static void add_offer(rule_t *rule, offer_t offer)
-{
-	if (rule->offer_count == rule->offer_space) {
-		size_t space = 2 * rule->offer_space + 64;
-		offer_t *offers =
-			reallocarray(rule->offers, space, sizeof(*offers));
-
-		if (!offers)
-			return;
-		rule->offers = offers;
-		rule->offer_space = space;
-	}
-	rule->offers[rule->offer_count++] = offer;
-}
-
-static void collect_offers(rule_t *rule, const scene_t *scene, int from)
+static void collect_offers(offers_t *offers, const scene_t *scene, int from)
 {
 	const partition_view_t *view = &scene->views[from];
 	resources_t load = resources_add(view->allocated, view->other_demand);
-	double widest;
+	bool by_length = scene->settings->order == ORDER_SHORT;
+	/* In priority order, the longest waiting first: none passes one ahead.
+	 */
+	double widest, youngest = -INFINITY, waiting = 0;
+	size_t first = offers->count;
 
 	if (!view->queue_length || home_objection(scene, from))
 		return;
@@ -295,11 +282,34 @@ static void collect_offers(rule_t *rule, const scene_t *scene, int from)
 		waiting_job_t *job = &view->queue[i];
 
 		load = with_job(load, job);
-		if (job->tasks && job->need.cpus <= widest &&
-		    !job_objection(scene, from, job, load))
-			add_offer(rule, (offer_t){ rank_of(scene, job, i), load,
-						   job, from });
+		waiting += job->tasks;
+		if (!job->tasks || job->need.cpus > widest ||
+		    job_objection(scene, from, job, load))
+			continue;
+		youngest = job->eligible > youngest ? job->eligible : youngest;
+		offers_add(offers, (offer_t){ by_length ? short_rank(scene, job)
+							: youngest,
+					      load, job, from });
 	}
+	/* A job gains more by leaving a long queue. */
+	for (size_t i = first; by_length && i < offers->count; i++)
+		offers->items[i].rank /= sqrt(waiting);
+}
+
+/* Spares the sorting of offers for which no room is left. */
+static void drop_too_wide(offers_t *offers, const scene_t *scene)
+{
+	double widest = 0;
+	size_t kept = 0;
+
+	for (int i = 0; i < scene->settings->partition_count; i++)
+		if (scene->settings->partitions[i].take_count)
+			widest = wider(widest, &scene->views[i]);
+	for (size_t i = 0; i < offers->count; i++)
+		if (offers->items[i].job->need.cpus <= widest)
+			offers->items[kept++] = offers->items[i];
+	offers->count = kept;
+	offers_order(offers);
 }
 
 /* The moves */
@@ -322,7 +332,7 @@ static bool still_on_offer(const rule_t *rule, const scene_t *scene,
 	return false;
 }
 
-/* Fills rule->receivers, the tightest fit first, and returns their number. */
+/* Fills rule->receivers, the best first, and returns their number. */
 static int list_receivers(rule_t *rule, const scene_t *scene,
 			  const offer_t *offer)
 {
@@ -336,9 +346,9 @@ static int list_receivers(rule_t *rule, const scene_t *scene,
 
 		if (receiver_objection(scene, give[i], offer->job))
 			continue;
-		receiver.left = room_within_t1(&scene->views[give[i]]).cpus;
+		receiver.cost = receiver_cost(scene, give[i], offer->job);
 		for (at = count++;
-		     at && rule->receivers[at - 1].left > receiver.left; at--)
+		     at && rule->receivers[at - 1].cost > receiver.cost; at--)
 			rule->receivers[at] = rule->receivers[at - 1];
 		rule->receivers[at] = receiver;
 	}
@@ -365,15 +375,24 @@ static int place(rule_t *rule, const scene_t *scene, const offer_t *offer,
 	return -1;
 }
 
-static void book(rule_t *rule, partition_view_t *receiver, const offer_t *offer)
+/* Books a move of the first offer. */
+static void book(rule_t *rule, partition_view_t *receiver)
 {
-	resources_t need = offer->job->need;
+	offer_t *offer = &rule->offers.items[0];
+	waiting_job_t *job = offer->job;
+	resources_t *given = &rule->given[offer->from];
 
-	receiver->allocated = resources_add(receiver->allocated, need);
-	receiver->lent = resources_add(receiver->lent, need);
-	rule->given[offer->from] =
-		resources_add(rule->given[offer->from], need);
-	offer->job->tasks--;
+	receiver->allocated = resources_add(receiver->allocated, job->need);
+	receiver->lent = resources_add(receiver->lent, job->need);
+	*given = resources_add(*given, job->need);
+	if (!--job->tasks) {
+		offers_drop_first(&rule->offers);
+	} else if (job->peers > 1 && rule->settings->order == ORDER_SHORT) {
+		offer->rank *= job->peers;
+		job->peers /= 2;
+		offer->rank /= job->peers;
+		offers_demote_first(&rule->offers);
+	}
 }
 
 static bool is_exhausted(const rule_host_t *host)
@@ -390,36 +409,49 @@ static void update_donors(const scene_t *scene, partition_view_t *views)
 	}
 }
 
+static size_t place_offers(rule_t *rule, partition_view_t *views,
+			   const scene_t *scene, const rule_host_t *host)
+{
+	offers_t *offers = &rule->offers;
+	size_t moves = 0, misses = 0;
+	bool room_shrank = false;
+
+	while (offers->count && !is_exhausted(host)) {
+		int to = still_on_offer(rule, scene, &offers->items[0])
+				 ? place(rule, scene, &offers->items[0], host)
+				 : -1;
+
+		if (to >= 0) {
+			book(rule, &views[to]);
+			room_shrank = true;
+			moves++;
+			continue;
+		}
+		offers_drop_first(offers);
+		/* Seldom enough to cost no more than the misses themselves. */
+		if (room_shrank && ++misses > offers->count / 64) {
+			drop_too_wide(offers, scene);
+			room_shrank = false;
+			misses = 0;
+		}
+	}
+	return moves;
+}
+
 size_t rule_pass(rule_t *rule, partition_view_t *views, double now,
 		 const rule_host_t *host)
 {
 	const scene_t scene = { rule->settings, views, now };
-	size_t moves = 0;
+	size_t moves;
 
 	update_donors(&scene, views);
-	rule->offer_count = 0;
+	rule->offers.count = 0;
 	for (int i = 0; i < rule->settings->partition_count; i++) {
 		rule->given[i] = (resources_t){ 0 };
-		collect_offers(rule, &scene, i);
+		collect_offers(&rule->offers, &scene, i);
 	}
-	for (size_t i = rule->offer_count / 2; i--;)
-		sift_down(rule, i);
-	while (rule->offer_count) {
-		offer_t offer = take_first(rule);
-
-		while (offer.job->tasks &&
-		       still_on_offer(rule, &scene, &offer)) {
-			int to;
-
-			if (is_exhausted(host))
-				return moves;
-			to = place(rule, &scene, &offer, host);
-			if (to < 0)
-				break;
-			book(rule, &views[to], &offer);
-			moves++;
-		}
-	}
+	offers_order(&rule->offers);
+	moves = place_offers(rule, views, &scene, host);
 	if (moves)
 		update_donors(&scene, views);
 	return moves;

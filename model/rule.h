@@ -17,21 +17,20 @@ typedef struct {
 	resources_t need; /* of one task, for an array */
 	double eligible;  /* when it began to wait */
 	float limit;	  /* INFINITY for none */
-	float predicted;  /* run time */
-	uint32_t id;	  /* the host's own handle */
-	uint32_t tasks;	  /* how many like it wait; each move takes one away */
-	bool pinned;	  /* counts as demand, but is never on offer */
+	float predicted;  /* run time; guess it again as other jobs finish */
+	/*
+	 * How many like jobs will be predicted better once this one has run:
+	 * from predictor_submitted(), or for an array's waiting tasks, their
+	 * number over one more than those started. 0 acts as 1. A move halves
+	 * it.
+	 */
+	uint32_t peers;
+	uint32_t id;	/* the host's own handle */
+	uint32_t tasks; /* how many like it wait; each move takes one away */
+	bool pinned;	/* counts as demand, but is never on offer */
 	bool failed_at_home; /* home has tried to place it */
 	bool offered; /* an earlier pass has seen it; the host keeps this */
 } waiting_job_t;
-
-typedef struct {
-	double start;
-	double latest_end; /* by its time limit; INFINITY for none */
-	float cpus;	   /* in this partition */
-	float predicted;   /* run time; 0 if unknown */
-	uint32_t id;	   /* the host's own handle */
-} running_job_t;
 
 typedef struct {
 	bool up;	       /* otherwise it neither gives nor takes */
@@ -41,8 +40,9 @@ typedef struct {
 	resources_t other_demand; /* runnable, but not in the queue below */
 	waiting_job_t *queue;	  /* in priority order */
 	size_t queue_length;
-	knobs_t knobs; /* from settings_knobs() */
-	bool donor;    /* the rule keeps this between passes, for hysteresis */
+	double last_submitted; /* of a job of its own; 0 if unknown */
+	knobs_t knobs;	       /* from settings_knobs() */
+	bool donor; /* the rule keeps this between passes, for hysteresis */
 } partition_view_t;
 
 typedef struct {

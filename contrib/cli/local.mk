@@ -14,6 +14,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/replay/replay.c contrib/cli/replay/
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/replay_command.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/sim.c contrib/cli/replay/sim.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/sizes.c contrib/cli/replay/sizes.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/snapshot.c contrib/cli/replay/snapshot.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/summary.c contrib/cli/replay/summary.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/chart.c contrib/cli/chart.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/table.c contrib/cli/table.h

@@ -4,6 +4,10 @@
 
 #include "model/predictor.h"
 
+enum {
+	VERSIONS = 4093 /* users may share one */
+};
+
 typedef struct {
 	double latest, before;
 } last_two_t;
@@ -12,11 +16,12 @@ struct guesser {
 	guess_t kind;
 	predictor_t *predictor;
 	GHashTable *users; /* last_two_t */
+	uint32_t versions[VERSIONS];
 };
 
 guesser_t *guesser_new(guess_t kind)
 {
-	guesser_t *guesser = g_new(guesser_t, 1);
+	guesser_t *guesser = g_new0(guesser_t, 1);
 
 	guesser->kind = kind;
 	guesser->predictor = predictor_create();
@@ -43,7 +48,20 @@ static job_traits_t traits_of(const trace_job_t *job, int partition)
 			       .array = job->array,
 			       .partition = partition,
 			       .cpus = job->cpus,
-			       .limit = job->limit };
+			       .limit = job->limit,
+			       .submitted = job->submit };
+}
+
+uint32_t guesser_submitted(guesser_t *guesser, const trace_job_t *job)
+{
+	job_traits_t traits = traits_of(job, job->home);
+
+	return predictor_submitted(guesser->predictor, &traits);
+}
+
+uint32_t guesser_version(const guesser_t *guesser, uint32_t user)
+{
+	return guesser->versions[user % VERSIONS];
 }
 
 static void remember_last_two(GHashTable *users, const trace_job_t *job,
@@ -64,6 +82,7 @@ void guesser_learn(guesser_t *guesser, const trace_job_t *job, int partition,
 {
 	job_traits_t traits = traits_of(job, partition);
 
+	guesser->versions[job->user % VERSIONS]++;
 	if (guesser->kind == GUESS_NEAREST)
 		predictor_learn(guesser->predictor, &traits, run);
 	else if (guesser->kind == GUESS_LAST_TWO)

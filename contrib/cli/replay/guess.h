@@ -9,6 +9,12 @@ typedef struct guesser guesser_t;
 guesser_t *guesser_new(guess_t kind);
 void guesser_free(guesser_t *guesser);
 
+/* For each new job in turn. Returns its peers, as the rule means them. */
+uint32_t guesser_submitted(guesser_t *guesser, const trace_job_t *job);
+
+/* Changes whenever a guess for this user's jobs may have. */
+uint32_t guesser_version(const guesser_t *guesser, uint32_t user);
+
 /* run is the time that the job took in that partition. */
 void guesser_learn(guesser_t *guesser, const trace_job_t *job, int partition,
 		   double run);

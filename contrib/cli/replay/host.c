@@ -4,7 +4,7 @@
  */
 #include "contrib/cli/replay/policy.h"
 
-#include "model/rule.h"
+#include "contrib/cli/replay/snapshot.h"
 #include "model/tuner.h"
 
 #define PROBE_COST 0.001
@@ -15,20 +15,16 @@ enum {
 };
 
 typedef struct {
-	GArray *jobs; /* waiting_job_t; those that have started have no task */
-	size_t started; /* how many of those there are */
-} backlog_t;
-
-typedef struct {
 	sim_t *sim;
 	rule_t *rule;
-	partition_view_t *views;
-	backlog_t *backlogs;
+	snapshot_t *snapshot;
+	partition_view_t *views; /* the snapshot's */
 	tuned_partition_t *tuned;
-	bool tunes;
+	GQueue *newcomers; /* per partition: jobs that may be within move_cost
+			    */
+	bool tunes, has_hysteresis;
 	double tuned_at;
 	size_t arrivals, arrivals_when_tuned;
-	size_t waiting;
 } host_t;
 
 static bool has_auto_knob(const partition_settings_t *partition)
@@ -60,19 +56,19 @@ static void begin(sim_t *sim)
 	host->rule = rule_create(sim->setup->settings);
 	if (!host->rule)
 		g_error("out of memory");
-	host->views = g_new0(partition_view_t, count);
-	host->backlogs = g_new0(backlog_t, count);
+	host->snapshot = snapshot_new(sim);
+	host->views = snapshot_views(host->snapshot);
+	host->newcomers = g_new0(GQueue, count);
 	host->tuned = g_new0(tuned_partition_t, count);
 	host->tuned_at = -INFINITY;
 	for (int i = 0; i < count; i++) {
-		resources_t capacity = { .cpus = sim->partitions[i].cpus };
+		const partition_settings_t *settings =
+			sim->partitions[i].settings;
 
-		host->views[i].up = true;
-		host->views[i].capacity = host->tuned[i].capacity = capacity;
+		host->tuned[i].capacity = host->views[i].capacity;
 		host->tuned[i].knobs = KNOBS_UNTUNED;
-		host->backlogs[i].jobs =
-			g_array_new(false, false, sizeof(waiting_job_t));
-		host->tunes |= has_auto_knob(sim->partitions[i].settings);
+		host->tunes |= has_auto_knob(settings);
+		host->has_hysteresis |= settings->hysteresis > 0;
 	}
 	apply_knobs(host);
 	sim->state = host;
@@ -83,10 +79,10 @@ static void end(sim_t *sim)
 	host_t *host = sim->state;
 
 	for (int i = 0; i < sim->partition_count; i++)
-		g_array_unref(host->backlogs[i].jobs);
+		g_queue_clear(&host->newcomers[i]);
 	rule_free(host->rule);
-	g_free(host->views);
-	g_free(host->backlogs);
+	snapshot_free(host->snapshot);
+	g_free(host->newcomers);
 	g_free(host->tuned);
 	g_free(host);
 }
@@ -111,50 +107,17 @@ static void arrive(sim_t *sim, uint32_t job)
 {
 	host_t *host = sim->state;
 	const trace_job_t *record = &sim->jobs[job];
-	waiting_job_t waiting = { .need.cpus = record->cpus,
-				  .eligible = record->submit,
-				  .limit = sim_limit(sim, job),
-				  .predicted = sim_predicted(sim, job),
-				  .id = job,
-				  .tasks = 1,
-				  .failed_at_home = true };
 
 	host->arrivals++;
+	snapshot_submitted(host->snapshot, job);
 	if (host->tunes)
 		observer_submitted(&host->tuned[record->home].observer,
 				   sim->now, sim->setup->settings->tune_period,
 				   1);
 	sim_enqueue(sim, job, record->home);
-	if (isnan(sim->result->start[job])) {
-		g_array_append_val(host->backlogs[record->home].jobs, waiting);
-		host->waiting++;
-	}
-}
-
-static int compare_ids(const void *a, const void *b)
-{
-	uint32_t first = ((const waiting_job_t *) a)->id;
-	uint32_t second = ((const waiting_job_t *) b)->id;
-
-	return (first > second) - (first < second);
-}
-
-static void started(sim_t *sim, uint32_t job, int partition)
-{
-	host_t *host = sim->state;
-	backlog_t *backlog = &host->backlogs[sim->jobs[job].home];
-	waiting_job_t key = { .id = job }, *waiting = NULL;
-
-	if (backlog->jobs->len)
-		waiting = bsearch(&key, backlog->jobs->data, backlog->jobs->len,
-				  sizeof(key), compare_ids);
-	if (!waiting)
-		return;
-	/* The rule takes away the task of a job that it moves. */
-	if (partition == sim->jobs[job].home)
-		waiting->tasks = 0;
-	backlog->started++;
-	host->waiting--;
+	if (isnan(sim->result->start[job]))
+		g_queue_push_tail(&host->newcomers[record->home],
+				  (void *) record);
 }
 
 static void completed(sim_t *sim, uint32_t job, int partition G_GNUC_UNUSED)
@@ -187,53 +150,25 @@ static bool home_goes_first(void *context)
 	return ((host_t *) context)->sim->unsettled_count;
 }
 
-static void drop_started(backlog_t *backlog)
-{
-	waiting_job_t *jobs = (waiting_job_t *) backlog->jobs->data;
-	size_t kept = 0;
-
-	for (size_t i = 0; i < backlog->jobs->len; i++)
-		if (jobs[i].tasks)
-			jobs[kept++] = jobs[i];
-	g_array_set_size(backlog->jobs, kept);
-	backlog->started = 0;
-}
-
-static void take_snapshot(host_t *host)
-{
-	for (int i = 0; i < host->sim->partition_count; i++) {
-		const sim_partition_t *partition = &host->sim->partitions[i];
-		partition_view_t *view = &host->views[i];
-		backlog_t *backlog = &host->backlogs[i];
-
-		if (backlog->started > backlog->jobs->len / 8)
-			drop_started(backlog);
-		view->allocated.cpus = partition->cpus - partition->idle;
-		view->lent.cpus = partition->lent;
-		view->queue = (waiting_job_t *) backlog->jobs->data;
-		view->queue_length = backlog->jobs->len;
-	}
-}
-
-/* The plugin polls; here a pass is booked for when a job's wait widens its
- * offer. */
-static void look_ahead(host_t *host, int index)
+/* The plugin polls. Here a pass is booked for when waiting widens an offer. */
+static void book_pass(host_t *host, int index)
 {
 	sim_t *sim = host->sim;
-	const partition_settings_t *home = sim->partitions[index].settings;
-	partition_view_t *view = &host->views[index];
-	bool narrow =
-		view->knobs.t2 > 1 || view->knobs.neighbours < home->give_count;
+	const sim_partition_t *home = &sim->partitions[index];
+	GQueue *newcomers = &host->newcomers[index];
+	bool narrow = home->knobs.t2 > 1 ||
+		      home->knobs.neighbours < home->settings->give_count;
 
-	for (size_t i = view->queue_length; i-- && !view->queue[i].offered;)
-		view->queue[i].offered = true;
-	for (size_t i = view->queue_length; narrow && i--;) {
-		double due = view->queue[i].eligible + home->move_cost;
+	for (; newcomers->head; g_queue_pop_head(newcomers)) {
+		const trace_job_t *job = newcomers->head->data;
+		double due = job->submit + home->settings->move_cost;
 
-		if (due <= sim->now)
-			break;
-		if (view->queue[i].tasks)
-			sim->alarm = MIN(sim->alarm, due);
+		if (due > sim->now &&
+		    isnan(sim->result->start[job - sim->jobs])) {
+			if (narrow)
+				sim->alarm = MIN(sim->alarm, due);
+			return;
+		}
 	}
 }
 
@@ -243,15 +178,15 @@ static void settled(sim_t *sim)
 	rule_host_t hooks = { start_guest, home_goes_first, host };
 
 	retune_if_due(host);
-	if (!host->waiting || sim->setup->settings->mode != MODE_ON)
-		return;
-	do {
-		sim_settle(sim);
-		take_snapshot(host);
+	while (sim->setup->settings->mode == MODE_ON &&
+	       snapshot_take(host->snapshot, host->has_hysteresis)) {
 		rule_pass(host->rule, host->views, sim->now, &hooks);
-	} while (sim->unsettled_count);
+		if (!sim->unsettled_count)
+			break;
+		sim_settle(sim);
+	}
 	for (int i = 0; i < sim->partition_count; i++)
-		look_ahead(host, i);
+		book_pass(host, i);
 }
 
 const policy_t policy_spillway = {
@@ -261,7 +196,6 @@ const policy_t policy_spillway = {
 	.begin = begin,
 	.end = end,
 	.arrive = arrive,
-	.started = started,
 	.completed = completed,
 	.settled = settled,
 };

@@ -1,5 +1,7 @@
 #include "contrib/cli/replay/plan.h"
 
+#include <math.h>
+
 /* Lasts until the next step; the last one, for ever. */
 typedef struct {
 	double from;
@@ -41,7 +43,7 @@ void plan_begin(plan_t *plan, uint32_t idle, const GArray *running)
 			last[1] = (step_t){ job->latest_end, last->idle };
 			last++;
 		}
-		last->idle += (int64_t) job->cpus;
+		last->idle += job->cpus;
 	}
 	g_array_set_size(plan->steps, last + 1 - steps_of(plan));
 }

@@ -8,7 +8,14 @@
 #include <glib.h>
 
 #include "contrib/cli/replay/queue.h"
-#include "model/rule.h"
+
+typedef struct {
+	double start;
+	double latest_end; /* by its time limit */
+	uint32_t cpus;
+	float predicted; /* run time in this partition, or 0 */
+	uint32_t id;
+} running_job_t;
 
 typedef struct {
 	uint32_t job;

@@ -7,6 +7,7 @@
 #define SPILLWAY_REPLAY_SIM_H
 
 #include <gsl/gsl_rng.h>
+#include <math.h>
 
 #include "contrib/cli/replay/guess.h"
 #include "contrib/cli/replay/plan.h"

@@ -1,0 +1,220 @@
+#include "contrib/cli/replay/snapshot.h"
+
+enum {
+	/* Deeper jobs are only demand, so that an overload takes linear time.
+	 */
+	DEPTH = 2000,
+	REMEMBERED_GUESSES = 1024
+};
+
+/* Like jobs submitted in one minute share a guess, until more is known. */
+typedef struct {
+	uint32_t job, version;
+	float predicted;
+	bool valid;
+} memo_t;
+
+typedef struct {
+	uint32_t peers;
+	uint32_t first_like; /* the job whose guess it shares */
+} kinship_t;
+
+struct snapshot {
+	sim_t *sim;
+	partition_view_t *views; /* each queue has room for DEPTH + 1 */
+	kinship_t *kin;		 /* per job */
+	uint32_t *last_arrival;	 /* per partition: a job, plus 1 */
+	GArray *holes;		 /* hole_t, that the donor at hand could use */
+	memo_t memos[REMEMBERED_GUESSES];
+};
+
+snapshot_t *snapshot_new(sim_t *sim)
+{
+	snapshot_t *snapshot = g_new0(snapshot_t, 1);
+
+	snapshot->sim = sim;
+	snapshot->views = g_new0(partition_view_t, sim->partition_count);
+	snapshot->kin = g_new(kinship_t, sim->setup->trace->jobs->len);
+	snapshot->last_arrival = g_new0(uint32_t, sim->partition_count);
+	snapshot->holes = g_array_new(false, false, sizeof(hole_t));
+	for (int i = 0; i < sim->partition_count; i++)
+		snapshot->views[i] = (partition_view_t){
+			.up = true,
+			.capacity.cpus = sim->partitions[i].cpus,
+			.queue = g_new(waiting_job_t, DEPTH + 1),
+		};
+	return snapshot;
+}
+
+void snapshot_free(snapshot_t *snapshot)
+{
+	if (!snapshot)
+		return;
+	for (int i = 0; i < snapshot->sim->partition_count; i++)
+		g_free(snapshot->views[i].queue);
+	g_free(snapshot->views);
+	g_free(snapshot->kin);
+	g_free(snapshot->last_arrival);
+	g_array_unref(snapshot->holes);
+	g_free(snapshot);
+}
+
+partition_view_t *snapshot_views(const snapshot_t *snapshot)
+{
+	return snapshot->views;
+}
+
+static bool shares_guess(const trace_job_t *first, const trace_job_t *job)
+{
+	return job->user == first->user && job->name == first->name &&
+	       job->array == first->array && job->cpus == first->cpus &&
+	       job->limit == first->limit && job->submit <= first->submit + 60;
+}
+
+void snapshot_submitted(snapshot_t *snapshot, uint32_t job)
+{
+	const sim_t *sim = snapshot->sim;
+	const trace_job_t *record = &sim->jobs[job];
+	uint32_t *last = &snapshot->last_arrival[record->home];
+	uint32_t like = *last ? snapshot->kin[*last - 1].first_like : job;
+
+	if (!shares_guess(&sim->jobs[like], record))
+		like = job;
+	snapshot->kin[job] =
+		(kinship_t){ guesser_submitted(sim->guesser, record), like };
+	snapshot->memos[like % REMEMBERED_GUESSES] =
+		(memo_t){ like, guesser_version(sim->guesser, record->user),
+			  sim_predicted(sim, job), true };
+	snapshot->views[record->home].last_submitted = sim->now;
+	*last = job + 1;
+}
+
+static float predict(snapshot_t *snapshot, uint32_t job)
+{
+	const sim_t *sim = snapshot->sim;
+	uint32_t like = snapshot->kin[job].first_like;
+	uint32_t version = guesser_version(sim->guesser, sim->jobs[job].user);
+	memo_t *memo = &snapshot->memos[like % REMEMBERED_GUESSES];
+
+	if (!memo->valid || memo->job != like || memo->version != version)
+		*memo = (memo_t){ like, version,
+				  guesser_guess(sim->guesser, &sim->jobs[like]),
+				  true };
+	return memo->predicted;
+}
+
+/* Lists the holes of those receivers that some job of the donor fits. */
+static bool find_holes(snapshot_t *snapshot, const sim_partition_t *donor)
+{
+	sim_t *sim = snapshot->sim;
+	uint32_t narrowest = queue_narrowest(donor->queue);
+
+	snapshot->holes->len = 0;
+	for (int i = 0; i < donor->settings->give_count; i++) {
+		int to = donor->settings->give[i];
+		const sim_partition_t *receiver = &sim->partitions[to];
+		const hole_t all_idle = { receiver->idle, INFINITY };
+		const hole_t *holes = &all_idle;
+		const plan_t *plan;
+		size_t count = 1;
+
+		if (receiver->idle < narrowest)
+			continue;
+		plan = sim_plan(sim, to);
+		if (plan) {
+			holes = (const hole_t *) plan->holes->data;
+			count = plan->holes->len;
+		}
+		if (!queue_first_fit(donor->queue, holes, count, sim->now,
+				     receiver->speed))
+			continue;
+		for (size_t j = 0; j < count; j++) {
+			hole_t hole = { holes[j].cpus,
+					(holes[j].until - sim->now) *
+						receiver->speed };
+
+			g_array_append_val(snapshot->holes, hole);
+		}
+	}
+	return snapshot->holes->len;
+}
+
+static bool fits_a_hole(const GArray *holes, const queued_t *entry)
+{
+	for (size_t i = 0; i < holes->len; i++) {
+		const hole_t *hole = &g_array_index(holes, hole_t, i);
+
+		if (entry->cpus <= hole->cpus && entry->limit <= hole->until)
+			return true;
+	}
+	return false;
+}
+
+static void show_job(snapshot_t *snapshot, partition_view_t *view,
+		     const queued_t *entry)
+{
+	double submit = snapshot->sim->jobs[entry->job].submit;
+
+	view->queue[view->queue_length++] = (waiting_job_t){
+		.need.cpus = entry->cpus,
+		.eligible = submit,
+		.limit = entry->limit,
+		.predicted = predict(snapshot, entry->job),
+		.peers = snapshot->kin[entry->job].peers,
+		.id = entry->job,
+		.tasks = 1,
+		.failed_at_home = true,
+		.offered = submit < snapshot->sim->now,
+	};
+}
+
+static void show_demand(partition_view_t *view, double cpus, size_t jobs)
+{
+	if (jobs)
+		view->queue[view->queue_length++] = (waiting_job_t){
+			.need.cpus = cpus / jobs, .tasks = jobs, .pinned = true
+		};
+}
+
+/* Returns whether a job of it could start in a receiver. */
+static bool show_queue(snapshot_t *snapshot, int index)
+{
+	const sim_partition_t *donor = &snapshot->sim->partitions[index];
+	partition_view_t *view = &snapshot->views[index];
+	bool has_hope = donor->waiting_jobs && find_holes(snapshot, donor);
+	size_t depth = has_hope ? MIN(donor->waiting_jobs, DEPTH) : 0;
+	size_t shown_jobs = 0;
+	uint64_t cpus = 0, shown_cpus = 0;
+	const queued_t *entry = NULL;
+
+	view->queue_length = 0;
+	for (size_t i = 0; i < depth; i++) {
+		entry = queue_next(donor->queue, entry, UINT32_MAX);
+		if (fits_a_hole(snapshot->holes, entry)) {
+			show_demand(view, cpus - shown_cpus, i - shown_jobs);
+			show_job(snapshot, view, entry);
+			shown_cpus = cpus + entry->cpus;
+			shown_jobs = i + 1;
+		}
+		cpus += entry->cpus;
+	}
+	show_demand(view, donor->waiting_cpus - shown_cpus,
+		    donor->waiting_jobs - shown_jobs);
+	return shown_jobs;
+}
+
+bool snapshot_take(snapshot_t *snapshot, bool always)
+{
+	bool wanted = always;
+
+	for (int i = 0; i < snapshot->sim->partition_count; i++) {
+		const sim_partition_t *partition =
+			&snapshot->sim->partitions[i];
+		partition_view_t *view = &snapshot->views[i];
+
+		view->allocated.cpus = partition->cpus - partition->idle;
+		view->lent.cpus = partition->lent;
+		wanted |= show_queue(snapshot, i);
+	}
+	return wanted;
+}
