@@ -155,17 +155,27 @@ static reason_t job_objection(const scene_t *scene, int from,
 	return REASON_BELOW_T2;
 }
 
-/* How many of its home's receivers the job may try; any job's, for NULL. */
-static int reach(const scene_t *scene, int from, const waiting_job_t *job)
+/* How many receivers, from the head of its home's list, a job may go to. */
+static int reach(const scene_t *scene, int from)
 {
 	const partition_settings_t *home = &scene->settings->partitions[from];
 	int neighbours = scene->views[from].knobs.neighbours;
 
-	if (neighbours >= home->give_count ||
-	    (home->neighbours == NEIGHBOURS_AUTO &&
-	     (!job || has_waited(scene, from, job))))
+	if (home->neighbours == NEIGHBOURS_AUTO ||
+	    neighbours > home->give_count)
 		return home->give_count;
 	return neighbours;
+}
+
+/*
+ * How many of those the host may be asked about. A tuned v is there to save
+ * probes, and a receiver that plainly has no room costs none.
+ */
+static int probes(const scene_t *scene, int from, const waiting_job_t *job)
+{
+	return has_waited(scene, from, job)
+		       ? NEIGHBOURS_ALL
+		       : scene->views[from].knobs.neighbours;
 }
 
 /* The receiver's side */
@@ -216,7 +226,7 @@ static double widest_room(const scene_t *scene, int from)
 	const int *give = scene->settings->partitions[from].give;
 	double widest = 0;
 
-	for (int i = reach(scene, from, NULL); i--;)
+	for (int i = reach(scene, from); i--;)
 		widest = wider(widest, &scene->views[give[i]]);
 	return widest;
 }
@@ -337,10 +347,11 @@ static int list_receivers(rule_t *rule, const scene_t *scene,
 			  const offer_t *offer)
 {
 	const int *give = scene->settings->partitions[offer->from].give;
-	int neighbours = reach(scene, offer->from, offer->job);
+	int neighbours = reach(scene, offer->from);
+	int most = probes(scene, offer->from, offer->job);
 	int count = 0;
 
-	for (int i = 0; i < neighbours; i++) {
+	for (int i = 0; i < neighbours && count < most; i++) {
 		receiver_t receiver = { .partition = give[i] };
 		int at;
 
@@ -457,14 +468,30 @@ size_t rule_pass(rule_t *rule, partition_view_t *views, double now,
 	return moves;
 }
 
+typedef void (*hear_t)(void *context, const move_t *move, reason_t reason);
+
+static void explain_routes(const scene_t *scene, move_t move, hear_t hear,
+			   void *context)
+{
+	const partition_settings_t *home =
+		&scene->settings->partitions[move.from];
+	int left = probes(scene, move.from, move.job);
+
+	for (int i = 0; i < home->give_count; i++) {
+		reason_t reason = REASON_NOT_NEIGHBOUR;
+
+		move.to = home->give[i];
+		if (i < reach(scene, move.from) && left)
+			reason = receiver_objection(scene, move.to, move.job);
+		left -= !reason;
+		hear(context, &move, reason);
+	}
+}
+
 void rule_explain(const rule_t *rule, const partition_view_t *views, double now,
-		  int donor, size_t depth,
-		  void (*hear)(void *context, const move_t *move,
-			       reason_t reason),
-		  void *context)
+		  int donor, size_t depth, hear_t hear, void *context)
 {
 	const scene_t scene = { rule->settings, views, now };
-	const partition_settings_t *home = &rule->settings->partitions[donor];
 	const partition_view_t *view = &views[donor];
 	resources_t load = resources_add(view->allocated, view->other_demand);
 
@@ -477,17 +504,9 @@ void rule_explain(const rule_t *rule, const partition_view_t *views, double now,
 		load = with_job(load, move.job);
 		if (!reason)
 			reason = job_objection(&scene, donor, move.job, load);
-		if (reason) {
+		if (reason)
 			hear(context, &move, reason);
-			continue;
-		}
-		for (int j = 0; j < home->give_count; j++) {
-			move.to = home->give[j];
-			hear(context, &move,
-			     j < reach(&scene, donor, move.job)
-				     ? receiver_objection(&scene, move.to,
-							  move.job)
-				     : REASON_NOT_NEIGHBOUR);
-		}
+		else
+			explain_routes(&scene, move, hear, context);
 	}
 }

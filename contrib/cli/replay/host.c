@@ -23,6 +23,7 @@ typedef struct {
 	GQueue *newcomers; /* per partition: jobs that may be within move_cost
 			    */
 	bool tunes, has_hysteresis;
+	bool just_moved;
 	double tuned_at;
 	size_t arrivals, arrivals_when_tuned;
 } host_t;
@@ -134,20 +135,27 @@ static void completed(sim_t *sim, uint32_t job, int partition G_GNUC_UNUSED)
 
 static reason_t start_guest(void *context, const move_t *move)
 {
-	sim_t *sim = ((host_t *) context)->sim;
+	host_t *host = context;
+	sim_t *sim = host->sim;
 	uint32_t job = move->job->id;
 
 	if (!sim_fits(sim, job, move->to))
 		return REASON_PLANNED;
 	sim_withdraw(sim, job);
 	sim_start(sim, job, move->to);
+	host->just_moved = true;
 	return REASON_NONE;
 }
 
 /* A move that frees a reservation lets home schedule before the next one. */
-static bool home_goes_first(void *context)
+static bool ends_pass(void *context)
 {
-	return ((host_t *) context)->sim->unsettled_count;
+	host_t *host = context;
+	bool moved = host->just_moved;
+
+	host->just_moved = false;
+	return host->sim->unsettled_count ||
+	       (moved && !snapshot_has_hope(host->snapshot));
 }
 
 /* The plugin polls. Here a pass is booked for when waiting widens an offer. */
@@ -175,11 +183,12 @@ static void book_pass(host_t *host, int index)
 static void settled(sim_t *sim)
 {
 	host_t *host = sim->state;
-	rule_host_t hooks = { start_guest, home_goes_first, host };
+	rule_host_t hooks = { start_guest, ends_pass, host };
 
 	retune_if_due(host);
 	while (sim->setup->settings->mode == MODE_ON &&
 	       snapshot_take(host->snapshot, host->has_hysteresis)) {
+		host->just_moved = false;
 		rule_pass(host->rule, host->views, sim->now, &hooks);
 		if (!sim->unsettled_count)
 			break;

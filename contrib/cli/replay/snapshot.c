@@ -109,7 +109,9 @@ static bool find_holes(snapshot_t *snapshot, const sim_partition_t *donor)
 	sim_t *sim = snapshot->sim;
 	uint32_t narrowest = queue_narrowest(donor->queue);
 
-	snapshot->holes->len = 0;
+	if (!donor->waiting_jobs)
+		return false;
+	g_array_set_size(snapshot->holes, 0);
 	for (int i = 0; i < donor->settings->give_count; i++) {
 		int to = donor->settings->give[i];
 		const sim_partition_t *receiver = &sim->partitions[to];
@@ -181,8 +183,9 @@ static bool show_queue(snapshot_t *snapshot, int index)
 {
 	const sim_partition_t *donor = &snapshot->sim->partitions[index];
 	partition_view_t *view = &snapshot->views[index];
-	bool has_hope = donor->waiting_jobs && find_holes(snapshot, donor);
-	size_t depth = has_hope ? MIN(donor->waiting_jobs, DEPTH) : 0;
+	size_t depth = find_holes(snapshot, donor)
+			       ? MIN(donor->waiting_jobs, DEPTH)
+			       : 0;
 	size_t shown_jobs = 0;
 	uint64_t cpus = 0, shown_cpus = 0;
 	const queued_t *entry = NULL;
@@ -201,6 +204,14 @@ static bool show_queue(snapshot_t *snapshot, int index)
 	show_demand(view, donor->waiting_cpus - shown_cpus,
 		    donor->waiting_jobs - shown_jobs);
 	return shown_jobs;
+}
+
+bool snapshot_has_hope(snapshot_t *snapshot)
+{
+	for (int i = 0; i < snapshot->sim->partition_count; i++)
+		if (find_holes(snapshot, &snapshot->sim->partitions[i]))
+			return true;
+	return false;
 }
 
 bool snapshot_take(snapshot_t *snapshot, bool always)

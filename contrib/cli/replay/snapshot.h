@@ -25,4 +25,7 @@ void snapshot_submitted(snapshot_t *snapshot, uint32_t job);
  */
 bool snapshot_take(snapshot_t *snapshot, bool always);
 
+/* Whether some waiting job could still start in a receiver. */
+bool snapshot_has_hope(snapshot_t *snapshot);
+
 #endif
