@@ -6,7 +6,7 @@
 
 /* Guesses made in one scan. The rest keep the guess that they have. */
 enum {
-	PREDICTIONS_PER_SCAN = 1024
+	PREDICTIONS_PER_SCAN = 4096
 };
 
 typedef struct {
@@ -33,6 +33,7 @@ static job_traits_t traits_of(const intake_t *in, const request_t *request)
 				     .name_hash,
 		.cpus = request->total.cpus,
 		.limit = request->limit == NEVER ? INFINITY : request->limit,
+		.submitted = in->job->details->submit_time,
 	};
 }
 
@@ -46,7 +47,13 @@ static request_t own_request(const intake_t *in)
 static void count_submitted(const intake_t *in, double jobs)
 {
 	balancer_t *balancer = in->balancer;
+	request_t request = own_request(in);
+	job_traits_t traits = traits_of(in, &request);
 
+	in->entry->peers = predictor_submitted(balancer->predictor, &traits);
+	balancer->census[in->home].last_submitted =
+		MAX(balancer->census[in->home].last_submitted,
+		    eligible_since(in->job));
 	if (eligible_since(in->job) >= balancer->watched_since)
 		observer_submitted(&balancer->tuned[in->home].observer,
 				   balancer->now,
@@ -241,6 +248,15 @@ static uint32_t unplaced_tasks(const intake_t *in, uint32_t tasks)
 	return in->entry->would_move_at ? 0 : tasks;
 }
 
+static uint32_t peers_of(const intake_t *in, uint32_t tasks)
+{
+	const job_array_struct_t *array = in->job->array_recs;
+
+	if (!is_array_remainder(in->job))
+		return in->entry->peers;
+	return tasks / (1 + array->tot_run_tasks + array->tot_comp_tasks);
+}
+
 static void take_runnable(intake_t *in, uint32_t tasks)
 {
 	const job_record_t *job = in->job;
@@ -261,6 +277,7 @@ static void take_runnable(intake_t *in, uint32_t tasks)
 		.eligible = eligible_since(job),
 		.limit = request.limit == NEVER ? INFINITY : request.limit,
 		.predicted = predict(in, &request),
+		.peers = peers_of(in, tasks),
 		.id = in->index,
 		.tasks = tasks,
 		.pinned = entry->stay != REASON_NONE,

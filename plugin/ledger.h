@@ -18,6 +18,7 @@ typedef struct {
 			      */
 	uint32_t fitting_tasks; /* that home is about to start, by the plan */
 	uint32_t would_move_at; /* in observe mode */
+	uint32_t peers;
 	float predicted;
 	int first_node;
 	int16_t partition;

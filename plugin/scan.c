@@ -85,6 +85,7 @@ static void sum_nodes(balancer_t *balancer, int index)
 	if (print != census->supply_print)
 		census->supply_changed = balancer->now;
 	census->supply_print = print;
+	view->last_submitted = census->last_submitted;
 }
 
 static void add_bookings(balancer_t *balancer)

@@ -15,7 +15,8 @@ enum {
 	X(updated) X(watched) X(submitted) X(finished) X(moments.jobs) X(moments.run) \
 	X(moments.work.cpus) X(moments.work.memory) X(moments.work.gpus) \
 	X(moments.variance.cpus) X(moments.variance.memory) X(moments.variance.gpus) \
-	X(moments.persistence.cpus) X(moments.persistence.memory) X(moments.persistence.gpus)
+	X(moments.persistence.cpus) X(moments.persistence.memory) X(moments.persistence.gpus) \
+	X(moments.bunching) X(done) X(lately_done) X(lately_watched)
 /* clang-format on */
 
 #define OFFSET(field) offsetof(observer_t, field),
@@ -24,7 +25,7 @@ static const size_t observer_offsets[] = { OBSERVER_FIELDS(OFFSET) };
 enum {
 	OBSERVER_NUMBERS = sizeof(observer_offsets) / sizeof(size_t),
 	KNOB_NUMBERS = 4,
-	JOB_NUMBERS = 7
+	JOB_NUMBERS = 8
 };
 
 _Static_assert(sizeof(observer_t) == OBSERVER_NUMBERS * sizeof(double),
@@ -40,9 +41,9 @@ static const double UNLIMITED = 1e30;
 
 static void encode_job(void *out, const job_traits_t *job, double run)
 {
-	fprintf(out, "job %u %u %u %u %.9g %.9g %.17g\n", job->user, job->name,
-		job->array, job->partition, job->cpus,
-		fmin(job->limit, UNLIMITED), run);
+	fprintf(out, "job %u %u %u %u %.9g %.9g %.9g %.0f\n", job->user,
+		job->name, job->array, job->partition, job->cpus,
+		fmin(job->limit, UNLIMITED), run, job->submitted);
 }
 
 static void encode_partition(FILE *out, const char *name,
@@ -145,7 +146,8 @@ static bool decode_job(const char *line, state_t *state)
 						 .cpus = n[4],
 						 .limit = n[5] < UNLIMITED
 								  ? n[5]
-								  : INFINITY },
+								  : INFINITY,
+						 .submitted = n[7] },
 				n[6]);
 	return true;
 }

@@ -5,8 +5,8 @@
  *   saved TIME
  *   observed SINCE WOULD_MOVE STARTED WAITED
  *   partition T1 T2 V PHI OBSERVER... NAME    one for each partition
- *   job USER NAME ARRAY PARTITION CPUS LIMIT RUN    one for each that is
- * remembered end CHECKSUM
+ *   job USER NAME ARRAY PARTITION CPUS LIMIT RUN SUBMITTED    one for each that
+ * is remembered end CHECKSUM
  */
 #ifndef SPILLWAY_STATE_FORMAT_H
 #define SPILLWAY_STATE_FORMAT_H
