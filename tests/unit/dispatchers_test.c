@@ -1,79 +1,6 @@
-#include "tests/unit/unit.h"
+#include "tests/unit/schedule.h"
 
 #include "contrib/cli/replay/dispatchers.h"
-
-#define GROUP "spillway_groups=*"
-#define JOBS(...)                                                              \
-	(const job_t[]){ __VA_ARGS__ },                                        \
-		G_N_ELEMENTS(((const job_t[]){ __VA_ARGS__ }))
-
-enum {
-	A,
-	B,
-	C,
-	COUNT
-};
-
-typedef struct {
-	int home, submit, run, cpus;
-} job_t;
-
-typedef struct {
-	const char *params;
-	uint32_t cpus[COUNT];
-	const double *speeds;
-} cluster_t;
-
-static const cluster_t single_cpus = { GROUP, { 1, 1, 1 }, NULL };
-
-static void hear(void *context G_GNUC_UNUSED, complaint_t kind G_GNUC_UNUSED,
-		 const char *text)
-{
-	fail_msg("%s", text);
-}
-
-/* Limits are exact and serve as predictions, so the right answer is known. */
-static replay_result_t *run(const policy_t *policy, cluster_t cluster,
-			    const job_t *jobs, size_t count)
-{
-	static const char *const names[COUNT] = { "a", "b", "c" };
-	settings_t *settings = settings_parse(cluster.params, names, COUNT,
-					      (listener_t){ hear, NULL });
-	g_autoptr(trace_t) trace = trace_new();
-	replay_setup_t setup = { .trace = trace,
-				 .settings = settings,
-				 .cpus = cluster.cpus,
-				 .speeds = cluster.speeds,
-				 .guess = GUESS_LIMIT };
-	replay_result_t *result;
-
-	for (size_t i = 0; i < count; i++) {
-		trace_job_t job = { .submit = jobs[i].submit,
-				    .run = jobs[i].run,
-				    .limit = jobs[i].run,
-				    .cpus = jobs[i].cpus,
-				    .home = jobs[i].home };
-
-		g_array_append_val(trace->jobs, job);
-	}
-	result = replay_run(&setup, policy);
-	settings_free(settings);
-	return result;
-}
-
-/* want has each job's partition and start, as in "a0 b10". */
-static void assert_schedule(const policy_t *policy, cluster_t cluster,
-			    const job_t *jobs, size_t count, const char *want)
-{
-	g_autoptr(replay_result_t) result = run(policy, cluster, jobs, count);
-	g_autoptr(GString) got = g_string_new("");
-
-	for (size_t i = 0; i < count; i++)
-		g_string_append_printf(got, "%s%c%g", i ? " " : "",
-				       'a' + result->partition[i],
-				       result->start[i]);
-	assert_string_equal(got->str, want);
-}
 
 static void random_spreads_jobs_evenly(void **state G_GNUC_UNUSED)
 {
@@ -104,16 +31,17 @@ static void round_robin_ignores_load(void **state G_GNUC_UNUSED)
 static void shortest_queue_is_relative_to_size(void **state G_GNUC_UNUSED)
 {
 	/* The last job finds 1 of 1 CPUs waiting in a, and 2 of 4 in b. */
-	assert_schedule(&policy_shortest_queue,
-			(cluster_t){ "spillway_groups=a+b", { 1, 4, 1 }, NULL },
-			JOBS({ A, 0, 50, 1 }, { B, 0, 90, 4 }, { B, 1, 9, 2 },
-			     { A, 2, 9, 1 }, { A, 3, 9, 1 }),
-			"a0 b0 b90 a50 b90");
+	assert_schedule(
+		&policy_shortest_queue,
+		(cluster_t){ "spillway_groups=a+b", .cpus = { 1, 4, 1 } },
+		JOBS({ A, 0, 50, 1 }, { B, 0, 90, 4 }, { B, 1, 9, 2 },
+		     { A, 2, 9, 1 }, { A, 3, 9, 1 }),
+		"a0 b0 b90 a50 b90");
 }
 
 static void central_moves_jobs_out_of_the_middle(void **state G_GNUC_UNUSED)
 {
-	cluster_t cluster = { GROUP ",spillway_t2=300%", { 1, 1, 1 }, NULL };
+	cluster_t cluster = { GROUP ",spillway_t2=300%", .cpus = { 1, 1, 1 } };
 
 	assert_schedule(&policy_central, cluster,
 			JOBS({ A, 0, 9, 1 }, { A, 1, 9, 1 }), "a0 b1");
@@ -141,7 +69,7 @@ static void each_initiative_moves_at_its_moment(void **state G_GNUC_UNUSED)
 static void a_booking_serves_one_job(void **state G_GNUC_UNUSED)
 {
 	assert_schedule(&policy_reservation,
-			(cluster_t){ GROUP, { 1, 2, 1 }, NULL },
+			(cluster_t){ GROUP, .cpus = { 1, 2, 1 } },
 			JOBS({ A, 0, 99, 1 }, { B, 0, 5, 1 }, { A, 6, 9, 1 },
 			     { A, 7, 9, 1 }),
 			"a0 b0 b6 a99");
@@ -152,7 +80,7 @@ static void batches_are_mapped_by_completion(void **state G_GNUC_UNUSED)
 	static const job_t jobs[] = { { A, 0, 20, 1 },
 				      { A, 1, 90, 1 },
 				      { A, 2, 10, 1 } };
-	cluster_t pair = { "spillway_groups=a+b", { 1, 1, 1 }, NULL };
+	cluster_t pair = { "spillway_groups=a+b", .cpus = { 1, 1, 1 } };
 
 	assert_schedule(&policy_min_min, pair, jobs, 3, "b10 a20 a10");
 	assert_schedule(&policy_max_min, pair, jobs, 3, "b10 a10 b30");
@@ -163,9 +91,8 @@ sufferage_serves_the_job_with_most_to_lose(void **state G_GNUC_UNUSED)
 {
 	/* Both do best in a, but c's job has only the slow c besides. */
 	static const job_t jobs[] = { { B, 0, 40, 1 }, { C, 0, 60, 1 } };
-	cluster_t cluster = { "spillway_routes=b>a/c>a",
-			      { 1, 1, 1 },
-			      (const double[]){ 2, 1, 0.5 } };
+	cluster_t cluster = { "spillway_routes=b>a/c>a", .cpus = { 1, 1, 1 },
+			      .speeds = (const double[]){ 2, 1, 0.5 } };
 
 	assert_schedule(&policy_sufferage, cluster, jobs, 2, "b10 a10");
 	assert_schedule(&policy_min_min, cluster, jobs, 2, "a10 a30");
@@ -180,7 +107,7 @@ static void all_obey_routes_and_sizes(void **state G_GNUC_UNUSED)
 		&policy_reservation,	&policy_min_min,
 		&policy_max_min,	&policy_sufferage,
 	};
-	cluster_t chain = { "spillway_routes=a>b/b>c", { 8, 4, 8 }, NULL };
+	cluster_t chain = { "spillway_routes=a>b/b>c", .cpus = { 8, 4, 8 } };
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	static job_t jobs[2000];
 

@@ -10,6 +10,10 @@ unit_tests += tests/unit/table_test
 unit_tests += tests/unit/chart_test
 unit_tests += tests/unit/trace_test
 unit_tests += tests/unit/dispatchers_test
+unit_tests += tests/unit/rule_test
+unit_tests += tests/unit/predictor_test
+unit_tests += tests/unit/policies_test
+unit_tests += tests/unit/replay_test
 
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
@@ -18,5 +22,6 @@ endif
 AM_TESTS_ENVIRONMENT = export TEST_DATA=$(abs_top_srcdir)/tests/data;
 LDADD = contrib/cli/libcli.la $(CMOCKA_LIBS)
 EXTRA_DIST += tests/unit/unit.h
+EXTRA_DIST += tests/unit/schedule.h
 EXTRA_DIST += tests/unit/golden.h tests/data/golden
 EXTRA_DIST += tests/unit/identical_case.h

@@ -171,13 +171,29 @@ static settings_t *make_settings(const char *params, const sizes_t *sizes)
 	const char *const *names = (const char *const *) sizes->names->pdata;
 	listener_t listener = { print_complaint, NULL };
 	g_autofree char *grouped = NULL;
-	g_autofree char *lowered = g_ascii_strdown(params ? params : "", -1);
 
-	if (sizes->names->len > 1 && !strstr(lowered, "spillway_groups") &&
-	    !strstr(lowered, "spillway_routes"))
+	if (sizes->names->len > 1 &&
+	    !g_regex_match_simple("(^|,)\\s*spillway_(groups|routes)",
+				  params ? params : "",
+				  G_REGEX_CASELESS | G_REGEX_RAW, 0))
 		params = grouped =
 			g_strconcat("spillway_groups=*,", params, NULL);
 	return settings_parse(params, names, sizes->names->len, listener);
+}
+
+static void warn_of_exemptions(const settings_t *settings)
+{
+	for (int i = 0; i < settings->partition_count; i++) {
+		const partition_settings_t *home = &settings->partitions[i];
+
+		if (home->jobs != JOBS_ALL || home->skip_users ||
+		    home->skip_accounts || home->skip_qos) {
+			print_complaint(NULL, COMPLAINT_WARNING,
+					"a replay ignores spillway_jobs and "
+					"spillway_skip_*; every job may move");
+			return;
+		}
+	}
 }
 
 static void draw_progress(const policy_t *policy, double share)
@@ -272,6 +288,7 @@ static int replay_trace(const options_t *options, const GPtrArray *policies,
 	settings = make_settings(options->params, sizes);
 	if (!settings)
 		return STATUS_USAGE;
+	warn_of_exemptions(settings);
 	setup.settings = settings;
 	setup.cpus = (const uint32_t *) sizes->cpus->data;
 	if (isatty(STDERR_FILENO))
