@@ -13,6 +13,7 @@ TESTS =
 include model/local.mk
 include plugin/local.mk
 include contrib/cli/local.mk
+include tests/bench/solver.mk
 include tests/unit/local.mk
 include tests/fuzz/local.mk
 
