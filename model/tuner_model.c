@@ -8,6 +8,9 @@
 
 #define TOLERANCE 1e-7
 
+/* Only a setting on the edge of saturation takes more. */
+#define TRIAL_SWEEPS 100
+
 static double amount(resources_t resources, int kind)
 {
 	return kind == 0   ? resources.cpus
@@ -201,7 +204,7 @@ static void apply_knobs(tuner_model_t *model)
 	}
 }
 
-double tuner_model_cost(tuner_model_t *model)
+static double solve(tuner_model_t *model, double bound, int sweeps)
 {
 	network_t *network = model->network;
 	double seconds = 0;
@@ -211,7 +214,8 @@ double tuner_model_cost(tuner_model_t *model)
 	if (!model->corrected)
 		model->corrected = correction_find(
 			network->stations, model->count, &model->correction);
-	if (!model->corrected || !network_solve(network, TOLERANCE))
+	if (!model->corrected || model->correction.floor > bound ||
+	    !network_try(network, TOLERANCE, sweeps))
 		return NAN;
 	totals = network_totals(network);
 	for (int i = 0; i < model->count; i++)
@@ -223,6 +227,18 @@ double tuner_model_cost(tuner_model_t *model)
 	model->wait = correction_apply(model->correction, totals.wait);
 	model->cost = model->wait + seconds / model->run;
 	return model->cost;
+}
+
+double tuner_model_cost(tuner_model_t *model)
+{
+	return solve(model, INFINITY, 0);
+}
+
+double tuner_model_try(tuner_model_t *model, double bound)
+{
+	double cost = solve(model, bound, TRIAL_SWEEPS);
+
+	return isnan(cost) ? INFINITY : cost;
 }
 
 /* No guest queues, since T1 is at most 100%: the queue is all the owners'. */

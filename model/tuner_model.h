@@ -57,6 +57,12 @@ void tuner_model_size(tuner_model_t *model, bool by_bursts);
  */
 double tuner_model_cost(tuner_model_t *model);
 
+/*
+ * The same for knobs that are only of use if they cost less than bound. Gives
+ * up early, with an infinite cost, on those that cannot or are near saturation.
+ */
+double tuner_model_try(tuner_model_t *model, double bound);
+
 /* For the knobs last solved. */
 forecast_t tuner_model_forecast(const tuner_model_t *model, int site);
 

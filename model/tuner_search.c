@@ -3,6 +3,9 @@
 /* A knob changes only to save this share of the cost. */
 #define CLEAR_GAIN 0.03
 
+/* A search goes on past a cost that is only this much above the best. */
+#define LEVEL 0.001
+
 /* T2 leaves 100% only to save each job this share of a run time. */
 #define WORTHWHILE 0.001
 
@@ -83,18 +86,21 @@ static void choose_t2(tuner_model_t *model)
 			    network_totals(model->network).moved_share <=
 		    model->run * WORTHWHILE / 2)
 		return;
+	network_save(model->network);
 	for (size_t k = 0; k < sizeof(patience) / sizeof(*patience); k++) {
 		double cost;
 
 		try_patience(model, patience[k]);
-		cost = tuner_model_cost(model);
-		if (cost > best * (1 + CLEAR_GAIN / 10))
+		cost = tuner_model_try(model, INFINITY);
+		if (cost > best * (1 + LEVEL))
 			break;
 		if (cost < best) {
 			best = cost;
 			best_runs = patience[k];
+			network_save(model->network);
 		}
 	}
+	network_restore(model->network);
 	/* No threshold has a say in the floor. */
 	margin =
 		fmax(CLEAR_GAIN * (best - model->correction.floor), WORTHWHILE);
@@ -148,11 +154,18 @@ static void try_neighbours(tuner_model_t *model, int neighbours)
 		model->sites[i].knobs.neighbours = neighbours;
 }
 
-/* with_all is the cost with every neighbour. */
-static void choose_neighbours(tuner_model_t *model, double with_all)
+static double cost_of_neighbours(tuner_model_t *model, int neighbours,
+				 double bound)
+{
+	try_neighbours(model, neighbours);
+	return tuner_model_try(model, bound);
+}
+
+/* best starts as the cost with every neighbour. */
+static void choose_neighbours(tuner_model_t *model, double best)
 {
 	int longest = 0, last = NEIGHBOURS_ALL, choice = NEIGHBOURS_ALL;
-	double best = with_all, with_last = with_all;
+	double with_last = best;
 
 	for (int i = 0; i < model->count; i++) {
 		const tuner_site_t *site = &model->sites[i];
@@ -165,25 +178,28 @@ static void choose_neighbours(tuner_model_t *model, double with_all)
 	}
 	if (longest < 2)
 		return;
-	/* Down the powers of two, until fewer only cost more. */
+	network_save(model->network);
+	/* Down the powers of two, until fewer cost more. */
 	for (int v = 1 << ilogb(longest - 1); v > 0; v /= 2) {
-		double cost;
+		double cost = cost_of_neighbours(model, v, best * (1 + LEVEL));
 
-		try_neighbours(model, v);
-		cost = tuner_model_cost(model);
-		if (v == last)
-			with_last = cost;
+		if (cost > best * (1 + LEVEL))
+			break;
 		if (cost < best) {
 			best = cost;
 			choice = v;
-		} else if (!(cost <= best * (1 + CLEAR_GAIN))) {
-			with_last = last <= v ? cost : with_last;
-			break;
+			network_save(model->network);
 		}
 	}
-	if (last > 0 && with_last <= best * (1 + CLEAR_GAIN))
-		choice = last;
-	try_neighbours(model, choice);
+	network_restore(model->network);
+	if (last != choice && last < longest) {
+		with_last = cost_of_neighbours(model, last,
+					       best * (1 + CLEAR_GAIN));
+		network_restore(model->network);
+	}
+	try_neighbours(model, last > 0 && with_last <= best * (1 + CLEAR_GAIN)
+				      ? last
+				      : choice);
 }
 
 static tuner_status_t search(tuner_model_t *model)

@@ -8,7 +8,8 @@ enum {
 };
 
 typedef struct {
-	int depth, sweeps;
+	bool accelerated;
+	int sweeps;
 	double damping;
 } stage_t;
 
@@ -137,10 +138,10 @@ static bool iterate(const fixed_point_t *problem, stage_t stage, double *y)
 		}
 		if (converged || !isfinite(square))
 			return converged;
-		if (square > 4 * last_square)
+		if (square > 2 * last_square)
 			history.seen = 0;
 		last_square = square;
-		if (stage.depth)
+		if (stage.accelerated)
 			accelerate(&history);
 		for (size_t i = 0; i < size; i++)
 			y[i] = history.step[i] < 0   ? 0
@@ -152,12 +153,18 @@ static bool iterate(const fixed_point_t *problem, stage_t stage, double *y)
 
 bool fixed_point_solve(const fixed_point_t *problem, double *y)
 {
+	double damping = problem->monotone ? 1 : 0.5;
+	/* Acceleration stalls on a kink in the map, which plain steps pass. */
 	const stage_t stages[] = {
-		{ DEPTH, 200, 1 },
-		{ DEPTH, 500, 0.5 },
-		{ 0, 20000, problem->monotone ? 1 : 0.5 },
+		{ true, 150, 1 },
+		{ false, 800, damping },
+		{ true, 500, 0.5 },
+		{ false, 20000, damping },
 	};
 
+	if (problem->sweeps)
+		return iterate(problem, (stage_t){ true, problem->sweeps, 1 },
+			       y);
 	for (size_t i = 0; i < sizeof(stages) / sizeof(*stages); i++) {
 		if (iterate(problem, stages[i], y))
 			return true;

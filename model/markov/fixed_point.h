@@ -11,7 +11,8 @@ typedef struct {
 	size_t size;
 	double tolerance; /* on the largest |map(y) - y| */
 	bool monotone;	  /* plain iteration then needs no damping */
-	double *scratch;  /* FIXED_POINT_SCRATCH * size doubles */
+	int sweeps; /* if not 0, give up after this many from the start given */
+	double *scratch; /* FIXED_POINT_SCRATCH * size doubles */
 } fixed_point_t;
 
 enum {

@@ -181,10 +181,13 @@ static bool find_pressure(const station_t *station, balancing_t protocol,
 		.none_low = 1,
 		.pressure = PRESSURE_NONE,
 	};
+	double start;
 
 	if (!solver.transit && !protocol.hysteresis)
 		weigh_middle(&solver, solver.arrivals);
-	if (isnan(bracket_solve(map_outer, &solver, 0, solver.tolerance)))
+	/* Among idle neighbours. At a light load that is already the answer. */
+	start = map_outer(&solver, -100);
+	if (isnan(bracket_solve(map_outer, &solver, start, solver.tolerance)))
 		return false;
 	*pressure = solver.pressure;
 	pressure->pushed_low *= station->speed;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "model/markov/fixed_point.h"
 
@@ -18,7 +19,7 @@ enum {
 };
 
 struct network_scratch {
-	double *unknowns, *iteration;
+	double *unknowns, *saved, *iteration;
 	double *later; /* per entry of one list: P(all after it are not low) */
 	int *take_start, *take;
 	bool any_transit;
@@ -40,14 +41,15 @@ network_t *network_create(int count, int routes, balancing_t protocol)
 	network->take_count = calloc(2 * n + routes, sizeof(int));
 	network->scratch = scratch = calloc(1, sizeof(*scratch));
 	if (scratch)
-		scratch->unknowns = calloc(size * (1 + FIXED_POINT_SCRATCH) + n,
+		scratch->unknowns = calloc(size * (2 + FIXED_POINT_SCRATCH) + n,
 					   sizeof(double));
 	if (!network->stations || !network->pressure || !network->held ||
 	    !network->take_count || !scratch || !scratch->unknowns) {
 		network_free(network);
 		return NULL;
 	}
-	scratch->later = scratch->unknowns + size;
+	scratch->saved = scratch->unknowns + size;
+	scratch->later = scratch->saved + size;
 	scratch->iteration = scratch->later + n;
 	scratch->take_start = network->take_count + n;
 	scratch->take = scratch->take_start + n;
@@ -210,7 +212,7 @@ static void sweep(void *context, const double *y, double *image)
 	}
 }
 
-bool network_solve(network_t *network, double tolerance)
+bool network_try(network_t *network, double tolerance, int sweeps)
 {
 	struct network_scratch *scratch = network->scratch;
 	fixed_point_t problem = { .map = sweep,
@@ -218,6 +220,7 @@ bool network_solve(network_t *network, double tolerance)
 				  .size = UNKNOWNS * (size_t) network->count,
 				  .tolerance = tolerance,
 				  .monotone = !network->protocol.pull,
+				  .sweeps = sweeps,
 				  .scratch = scratch->iteration };
 
 	scratch->any_transit = false;
@@ -225,6 +228,23 @@ bool network_solve(network_t *network, double tolerance)
 		scratch->any_transit |= in_transit(network, i);
 	list_donors(network);
 	return fixed_point_solve(&problem, scratch->unknowns);
+}
+
+bool network_solve(network_t *network, double tolerance)
+{
+	return network_try(network, tolerance, 0);
+}
+
+void network_save(network_t *network)
+{
+	memcpy(network->scratch->saved, network->scratch->unknowns,
+	       sizeof(double) * UNKNOWNS * network->count);
+}
+
+void network_restore(network_t *network)
+{
+	memcpy(network->scratch->unknowns, network->scratch->saved,
+	       sizeof(double) * UNKNOWNS * network->count);
 }
 
 double network_p_receiver(const network_t *network, int station)

@@ -39,6 +39,14 @@ void network_free(network_t *network);
  */
 bool network_solve(network_t *network, double tolerance);
 
+/* The same, but gives up after so many sweeps over the stations. */
+bool network_try(network_t *network, double tolerance, int sweeps);
+
+/* Saves the last solution, and makes the next solve start from the one saved.
+ */
+void network_save(network_t *network);
+void network_restore(network_t *network);
+
 /* P(l < t1) and P(l >= t2), or the masses of the layers under hysteresis. */
 double network_p_receiver(const network_t *network, int station);
 double network_p_donor(const network_t *network, int station);
