@@ -8,7 +8,7 @@
 #define ROUNDING 1e-9
 
 /* A job that has waited this long ranks as if it were half as long. */
-#define AGEING_SECONDS 86400.0
+#define AGEING_SECONDS (7 * 86400.0)
 
 /* A partition whose owners submitted this long ago is half as likely to again.
  */
@@ -180,19 +180,20 @@ static int probes(const scene_t *scene, int from, const waiting_job_t *job)
 
 /* The receiver's side */
 
-static resources_t room_within_t1(const partition_view_t *view)
+static resources_t room_within(const partition_view_t *view, double share,
+			       resources_t taken)
 {
-	return resources_sub(
-		share_of(view, rule_effective_knobs(view->knobs).t1),
-		view->allocated);
+	resources_t room = resources_sub(share_of(view, share), taken);
+
+	if (view->capacity.memory <= 0)
+		room.memory = INFINITY;
+	return room;
 }
 
-static bool fits(const partition_view_t *view, resources_t need,
-		 resources_t room)
+static resources_t room_within_t1(const partition_view_t *view)
 {
-	if (view->capacity.memory <= 0)
-		need.memory = 0;
-	return resources_fit(need, room);
+	return room_within(view, rule_effective_knobs(view->knobs).t1,
+			   view->allocated);
 }
 
 static reason_t receiver_objection(const scene_t *scene, int to,
@@ -205,30 +206,38 @@ static reason_t receiver_objection(const scene_t *scene, int to,
 		return REASON_RECEIVER_DOWN;
 	if (job->limit > lender->max_guest_time)
 		return REASON_GUEST_TIME;
-	if (!fits(view, job->need, room_within_t1(view)))
+	if (!resources_fit(job->need, room_within_t1(view)))
 		return REASON_ABOVE_T1;
-	if (!fits(view, job->need,
-		  resources_sub(share_of(view, lender->max_lend), view->lent)))
+	if (!resources_fit(job->need,
+			   room_within(view, lender->max_lend, view->lent)))
 		return REASON_MAX_LEND;
 	return REASON_NONE;
 }
 
-static double wider(double cpus, const partition_view_t *view)
+/* Widens most to hold any job that this receiver has room for. */
+static void widen(resources_t *most, const scene_t *scene, int to)
 {
-	double room = room_within_t1(view).cpus;
+	const partition_settings_t *lender = &scene->settings->partitions[to];
+	const partition_view_t *view = &scene->views[to];
+	resources_t room = room_within_t1(view);
 
-	return view->up && room > cpus ? room : cpus;
+	if (!view->up || !lender->take_count || room.cpus < 1 ||
+	    room_within(view, lender->max_lend, view->lent).cpus < 1)
+		return;
+	*most = (resources_t){ fmax(most->cpus, room.cpus),
+			       fmax(most->memory, room.memory),
+			       fmax(most->gpus, room.gpus) };
 }
 
-/* No job of this donor that needs more CPUs can move. */
-static double widest_room(const scene_t *scene, int from)
+/* No job of this donor that needs more can move. */
+static resources_t most_room(const scene_t *scene, int from)
 {
 	const int *give = scene->settings->partitions[from].give;
-	double widest = 0;
+	resources_t most = { 0 };
 
 	for (int i = reach(scene, from); i--;)
-		widest = wider(widest, &scene->views[give[i]]);
-	return widest;
+		widen(&most, scene, give[i]);
+	return most;
 }
 
 static bool has_queue(const partition_view_t *view)
@@ -280,20 +289,21 @@ static void collect_offers(offers_t *offers, const scene_t *scene, int from)
 	bool by_length = scene->settings->order == ORDER_SHORT;
 	/* In priority order, the longest waiting first: none passes one ahead.
 	 */
-	double widest, youngest = -INFINITY, waiting = 0;
+	resources_t most;
+	double youngest = -INFINITY, waiting = 0;
 	size_t first = offers->count;
 
 	if (!view->queue_length || home_objection(scene, from))
 		return;
-	widest = widest_room(scene, from);
-	if (widest < 1)
+	most = most_room(scene, from);
+	if (most.cpus <= 0)
 		return;
 	for (size_t i = 0; i < view->queue_length; i++) {
 		waiting_job_t *job = &view->queue[i];
 
 		load = with_job(load, job);
 		waiting += job->tasks;
-		if (!job->tasks || job->need.cpus > widest ||
+		if (!job->tasks || !resources_fit(job->need, most) ||
 		    job_objection(scene, from, job, load))
 			continue;
 		youngest = job->eligible > youngest ? job->eligible : youngest;
@@ -307,16 +317,15 @@ static void collect_offers(offers_t *offers, const scene_t *scene, int from)
 }
 
 /* Spares the sorting of offers for which no room is left. */
-static void drop_too_wide(offers_t *offers, const scene_t *scene)
+static void drop_too_large(offers_t *offers, const scene_t *scene)
 {
-	double widest = 0;
+	resources_t most = { 0 };
 	size_t kept = 0;
 
 	for (int i = 0; i < scene->settings->partition_count; i++)
-		if (scene->settings->partitions[i].take_count)
-			widest = wider(widest, &scene->views[i]);
+		widen(&most, scene, i);
 	for (size_t i = 0; i < offers->count; i++)
-		if (offers->items[i].job->need.cpus <= widest)
+		if (resources_fit(offers->items[i].job->need, most))
 			offers->items[kept++] = offers->items[i];
 	offers->count = kept;
 	offers_order(offers);
@@ -441,7 +450,7 @@ static size_t place_offers(rule_t *rule, partition_view_t *views,
 		offers_drop_first(offers);
 		/* Seldom enough to cost no more than the misses themselves. */
 		if (room_shrank && ++misses > offers->count / 64) {
-			drop_too_wide(offers, scene);
+			drop_too_large(offers, scene);
 			room_shrank = false;
 			misses = 0;
 		}

@@ -4,7 +4,7 @@
 
 #include "model/rule.h"
 
-#define NOW 1000000.0
+#define NOW 1e9
 
 enum {
 	A,
@@ -241,7 +241,7 @@ static void the_shortest_goes_first_unless_the_site_wants_its_order(
 static void a_long_wait_makes_up_for_a_long_run(void **state G_GNUC_UNUSED)
 {
 	set_up("");
-	submit(A, 1, 3000)->eligible = NOW - 3 * 86400;
+	submit(A, 1, 3000)->eligible = NOW - 21 * 86400;
 	submit(A, 1, 1000);
 	submit(A, 1, 500);
 	assert_string_equal(pass(), "a2>b a0>b a1>b");
@@ -352,6 +352,14 @@ static void a_deep_queue_is_not_offered_job_by_job(void **state G_GNUC_UNUSED)
 	assert_string_equal(pass(), "a99999>b a99998>b");
 	assert_in_range(INT_MAX - world.patience, 2, QUEUE_SPACE / 50);
 	world.patience = INT_MAX;
+	assert_string_equal(pass(), "");
+	assert_int_equal(world.patience, INT_MAX);
+
+	/* Idle CPUs are no room without memory. */
+	world.views[B].allocated = (resources_t){ 0, 100, 0 };
+	world.views[B].capacity.memory = 100;
+	for (int i = 0; i < QUEUE_SPACE; i++)
+		world.queues[A][i].need.memory = 1;
 	assert_string_equal(pass(), "");
 	assert_int_equal(world.patience, INT_MAX);
 }

@@ -178,6 +178,34 @@ static void show_demand(partition_view_t *view, double cpus, size_t jobs)
 		};
 }
 
+/* Of a run of like jobs the oldest go first, and only so many can start. */
+typedef struct {
+	double room; /* CPUs, at most */
+	uint32_t like;
+	double shown; /* CPUs of that run */
+} quota_t;
+
+static quota_t quota_of(const snapshot_t *snapshot,
+			const sim_partition_t *donor)
+{
+	quota_t quota = { 0 };
+
+	/* Here the oldest may not be on offer. */
+	if (donor->knobs.t2 > 1 || donor->settings->offer == OFFER_ARRIVAL)
+		return (quota_t){ .room = INFINITY };
+	for (size_t i = 0; i < snapshot->holes->len; i++)
+		quota.room += g_array_index(snapshot->holes, hole_t, i).cpus;
+	return quota;
+}
+
+static bool take_quota(quota_t *quota, kinship_t kin, uint32_t cpus)
+{
+	if (kin.first_like != quota->like)
+		*quota = (quota_t){ quota->room, kin.first_like, 0 };
+	quota->shown += cpus;
+	return quota->shown <= quota->room || kin.peers > 1;
+}
+
 /* Returns whether a job of it could start in a receiver. */
 static bool show_queue(snapshot_t *snapshot, int index)
 {
@@ -186,6 +214,7 @@ static bool show_queue(snapshot_t *snapshot, int index)
 	size_t depth = find_holes(snapshot, donor)
 			       ? MIN(donor->waiting_jobs, DEPTH)
 			       : 0;
+	quota_t quota = depth ? quota_of(snapshot, donor) : (quota_t){ 0 };
 	size_t shown_jobs = 0;
 	uint64_t cpus = 0, shown_cpus = 0;
 	const queued_t *entry = NULL;
@@ -193,7 +222,9 @@ static bool show_queue(snapshot_t *snapshot, int index)
 	view->queue_length = 0;
 	for (size_t i = 0; i < depth; i++) {
 		entry = queue_next(donor->queue, entry, UINT32_MAX);
-		if (fits_a_hole(snapshot->holes, entry)) {
+		if (fits_a_hole(snapshot->holes, entry) &&
+		    take_quota(&quota, snapshot->kin[entry->job],
+			       entry->cpus)) {
 			show_demand(view, cpus - shown_cpus, i - shown_jobs);
 			show_job(snapshot, view, entry);
 			shown_cpus = cpus + entry->cpus;
