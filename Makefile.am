@@ -26,3 +26,4 @@ EXTRA_DIST += .ci/run .clang-format .clang-tidy
 EXTRA_DIST += contrib/bootstrap contrib/in-debian contrib/lint contrib/sandbox
 EXTRA_DIST += contrib/demo contrib/test tests/bench/latency
 EXTRA_DIST += tests/bench/waits tests/bench/stretches tests/bench/replay-speed
+EXTRA_DIST += tests/bench/scale tests/bench/scale-load.c
