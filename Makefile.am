@@ -14,6 +14,7 @@ include model/local.mk
 include plugin/local.mk
 include contrib/cli/local.mk
 include tests/bench/solver.mk
+include tests/cluster/local.mk
 include tests/unit/local.mk
 include tests/fuzz/local.mk
 

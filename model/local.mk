@@ -22,3 +22,4 @@ model_libmodel_la_SOURCES += model/slurm_words.c model/slurm_words.h
 model_libmodel_la_SOURCES += model/tuner.c model/tuner.h
 model_libmodel_la_SOURCES += model/tuner_model.c model/tuner_model.h
 model_libmodel_la_SOURCES += model/tuner_search.c model/tuner_search.h
+model_libmodel_la_SOURCES += model/state_format.c model/state_format.h

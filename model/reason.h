@@ -44,7 +44,7 @@
 	X(ACCESS, "access", "the receiver does not admit its user, account, QOS or submit host") \
 	X(ASSOCIATION, "association", "its user has no valid association in the receiver") \
 	X(SIZE, "size", "its node or CPU count is outside the receiver's limits") \
-	X(FEATURES, "features", "the receiver lacks the features or nodes that it names") \
+	X(FEATURES, "features", "the receiver lacks the features, GRES or nodes that it names") \
 	X(MEMORY, "memory", "it would get less memory, or smaller nodes, than at home") \
 	X(MORE_CPUS, "more_cpus", "it would take more CPUs than at home") \
 	X(DEARER, "dearer", "it would be billed at a higher rate") \

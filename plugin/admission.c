@@ -10,15 +10,12 @@ bool admission_refuse_limit(attempt_t *attempt, reason_t reason,
 			      compat_reason_name(state_reason));
 }
 
-static bool partition_admits(const job_record_t *job)
+static bool partition_admits(job_record_t *job)
 {
 	part_record_t *partition = job->part_ptr;
 
 	return parity_admits_qos(partition, job->qos_id) &&
-	       part_policy_valid_acct(partition,
-				      job->assoc_ptr ? job->assoc_ptr->acct
-						     : job->account,
-				      NULL) == SLURM_SUCCESS &&
+	       compat_admits_account(job) &&
 	       (job->user_id || !(partition->flags & PART_FLAG_NO_ROOT)) &&
 	       validate_group(partition, job->user_id);
 }

@@ -65,6 +65,12 @@ static void move_counts(const attempt_t *attempt, const saved_job_t *saved)
 
 	job->bit_flags = (job->bit_flags & ~JOB_ACCRUE_OVER) |
 			 (saved->job.bit_flags & JOB_ACCRUE_OVER);
+	/* It never accrued. After a requeue Slurm would count it, and lose the
+	 * count. */
+	if (!job->details->accrue_time) {
+		job->details->accrue_time = job->details->begin_time;
+		job->bit_flags |= JOB_ACCRUE_OVER;
+	}
 	record_set_partition(job, attempt->home->record,
 			     attempt->home_association);
 	compat_count_submit(job, false);

@@ -11,7 +11,7 @@
 #include "plugin/counters.h"
 #include "plugin/layout.h"
 #include "plugin/ledger.h"
-#include "plugin/state_format.h"
+#include "model/state_format.h"
 #include "plugin/traffic.h"
 
 /* How far down a queue we work out where its jobs will start. */

@@ -87,16 +87,6 @@ static bool is_plain(const job_record_t *job)
 	       details->core_spec == NO_VAL16;
 }
 
-/* The open partition's nodes that the job could use, or NULL if too few. */
-static bitstr_t *suited_nodes(const claims_t *claims, job_record_t *job)
-{
-	bitstr_t *nodes = bit_copy(claims->partition->bitmap);
-
-	if (!request_filter(job, nodes))
-		FREE_NULL_BITMAP(nodes);
-	return nodes;
-}
-
 /* Leaves the result in the node's scratch too. */
 static resources_t share_at(claims_t *claims, int node,
 			    const request_t *request, bitstr_t *suited,
@@ -165,7 +155,7 @@ uint32_t claims_book_now(claims_t *claims, job_record_t *job,
 	bitstr_t *suited;
 
 	if (!resources_fit(request->total, claims->room) ||
-	    !(suited = suited_nodes(claims, job)))
+	    !(suited = request_suited_nodes(job, claims->partition)))
 		return 0;
 	compat_drop_reserved(job, suited);
 	while (fitting < MAX(tasks, 1) &&
@@ -325,7 +315,7 @@ time_t claims_estimate(claims_t *claims, job_record_t *job,
 		return claims_take_all(
 			claims, claims->ends.count ? claims->ends.items[0].end
 						   : claims->now);
-	suited = suited_nodes(claims, job);
+	suited = request_suited_nodes(job, claims->partition);
 	if (!suited)
 		return NEVER;
 	start = first_fit(claims, request, suited);

@@ -53,6 +53,25 @@ bool compat_has_several_qos(const job_record_t *job)
 #endif
 }
 
+bool compat_admits_account(job_record_t *job)
+{
+	char *account = job->assoc_ptr ? job->assoc_ptr->acct : NULL;
+#if SLURM_SINCE(23, 2)
+	return part_policy_valid_acct(job->part_ptr, account, job) ==
+	       SLURM_SUCCESS;
+#else
+	char **allowed = job->part_ptr->allow_account_array;
+	bool by_allow = allowed && *allowed;
+
+	for (char **name = by_allow ? allowed
+				    : job->part_ptr->deny_account_array;
+	     name && *name; name++)
+		if (!xstrcmp(*name, account))
+			return by_allow;
+	return !by_allow;
+#endif
+}
+
 bitstr_t *compat_nodes_named(char *names)
 {
 	bitstr_t *nodes = NULL;

@@ -72,6 +72,9 @@ bool compat_wants_whole_nodes(const job_record_t *job);
 void compat_want_whole_nodes(job_record_t *job);
 bool compat_has_several_qos(const job_record_t *job);
 
+/* By the lists of the job's partition, and without a line in the log. */
+bool compat_admits_account(job_record_t *job);
+
 /* Returns NULL if names holds none that Slurm knows. */
 bitstr_t *compat_nodes_named(char *names);
 

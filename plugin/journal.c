@@ -49,9 +49,10 @@ static bool tell_once(balancer_t *balancer, const move_t *move, reason_t reason)
 /* Every job passes through some of these on its way to an ordinary start. */
 static bool is_worth_telling(const move_t *move, reason_t reason)
 {
-	if (reason == REASON_BELOW_T2 || reason == REASON_STARTS_AT_HOME)
-		return move->job->failed_at_home;
-	return reason != REASON_NONE && reason != REASON_CHANGED;
+	if (reason == REASON_NONE || reason == REASON_CHANGED)
+		return false;
+	return move->job->failed_at_home ||
+	       (move->to >= 0 && reason != REASON_STARTS_AT_HOME);
 }
 
 void journal_refusal(balancer_t *balancer, const move_t *move,
@@ -72,6 +73,9 @@ void journal_refusal(balancer_t *balancer, const move_t *move,
 static reason_t reason_in_full(const balancer_t *balancer, const move_t *move,
 			       reason_t reason)
 {
+	if (reason == REASON_ABOVE_T1 && move->job->need.gpus > 0 &&
+	    balancer->layout.partitions[move->to].largest.gpus <= 0)
+		return REASON_FEATURES;
 	return move->job->pinned ? balancer_entry(balancer, move->job->id)->stay
 				 : reason;
 }

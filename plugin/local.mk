@@ -1,6 +1,3 @@
-# The state file's format has no Slurm in it, so unit tests link it too.
-noinst_LTLIBRARIES += plugin/libstate.la
-plugin_libstate_la_SOURCES = plugin/state_format.c plugin/state_format.h
 EXTRA_DIST += plugin/files.h plugin/sched_spillway.sym
 
 if BUILD_PLUGIN
@@ -9,7 +6,7 @@ slurmplugin_LTLIBRARIES = plugin/sched_spillway.la
 # Slurm's config.h takes over PACKAGE_VERSION.
 plugin_sched_spillway_la_CPPFLAGS = $(AM_CPPFLAGS) $(SLURM_CPPFLAGS) \
 	-DSPILLWAY_VERSION='"$(PACKAGE_VERSION)"'
-plugin_sched_spillway_la_LIBADD = plugin/libstate.la model/libmodel.la
+plugin_sched_spillway_la_LIBADD = model/libmodel.la
 plugin_sched_spillway_la_LDFLAGS = -module -avoid-version -shared -pthread \
 	-export-symbols $(top_srcdir)/plugin/sched_spillway.sym
 plugin_sched_spillway_la_SOURCES = plugin/sched_spillway.c plugin/util.h

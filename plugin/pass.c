@@ -102,6 +102,9 @@ static void remember(const balancer_t *balancer, refusal_t *refusal,
 	if (reason == REASON_CHANGED || reason == REASON_STARTS_AT_HOME ||
 	    reason == REASON_NOT_RUNNABLE)
 		return;
+	/* A second change within the second would not show in the key. */
+	if (last_part_update >= time(NULL))
+		return;
 	*refusal = (refusal_t){ key, print_of(balancer, receiver),
 				balancer->now + (is_lasting(reason)
 							 ? LASTING_SECONDS

@@ -192,10 +192,11 @@ static void choose(search_t *search, placement_t *placement)
 bool placement_find(attempt_t *attempt, placement_t *placement)
 {
 	search_t search = { .attempt = attempt,
-			    .suited = bit_copy(attempt->receiver->bitmap) };
+			    .suited = request_suited_nodes(attempt->job,
+							   attempt->receiver) };
 	bool found;
 
-	if (request_filter(attempt->job, search.suited)) {
+	if (search.suited) {
 		search.open = open_nodes(attempt->job, search.suited);
 		array_each (index, attempt->receiver->nodes)
 			sift(&search, *index);

@@ -188,15 +188,48 @@ uint64_t request_shape(const job_record_t *job)
 	return shape;
 }
 
-bool request_filter(job_record_t *job, bitstr_t *nodes)
+static bool has_gres(const node_record_t *node, const gres_state_t *wanted)
+{
+	const gres_job_state_t *request = wanted->gres_data;
+	gres_state_t *gres;
+
+	list_each (gres, node->gres_list) {
+		const gres_node_state_t *state = gres->gres_data;
+		uint64_t count = request->type_name ? 0 : state->gres_cnt_avail;
+
+		if (gres->plugin_id != wanted->plugin_id)
+			continue;
+		for (int i = 0; request->type_name && i < state->type_cnt; i++)
+			if (state->type_id[i] == request->type_id)
+				count += state->type_cnt_avail[i];
+		return count >= MAX(request->gres_per_node, 1);
+	}
+	return false;
+}
+
+static void drop_lacking_gres(const job_record_t *job,
+			      const partition_t *partition, bitstr_t *nodes)
+{
+	gres_state_t *wanted;
+
+	list_each (wanted, job->gres_list_req)
+		array_each (n, partition->nodes)
+			if (!node_record_table_ptr[*n] ||
+			    !has_gres(node_record_table_ptr[*n], wanted))
+				bit_clear(nodes, *n);
+}
+
+bitstr_t *request_suited_nodes(job_record_t *job, const partition_t *partition)
 {
 	job_details_t *details = job->details;
+	bitstr_t *nodes = bit_copy(partition->bitmap);
 	list_t *in_use = details->feature_list_use;
 	bool has_alternatives = false;
 	int status = SLURM_SUCCESS;
 
 	if (details->exc_node_bitmap)
 		bit_and_not(nodes, details->exc_node_bitmap);
+	drop_lacking_gres(job, partition, nodes);
 	/* Active features only: no node is rebooted for a guest. */
 	if (details->feature_list) {
 		details->feature_list_use = details->feature_list;
@@ -204,9 +237,11 @@ bool request_filter(job_record_t *job, bitstr_t *nodes)
 					      &has_alternatives);
 		details->feature_list_use = in_use;
 	}
-	return status == SLURM_SUCCESS &&
-	       (!details->req_node_bitmap ||
-		bit_super_set(details->req_node_bitmap, nodes));
+	if (status != SLURM_SUCCESS ||
+	    (details->req_node_bitmap &&
+	     !bit_super_set(details->req_node_bitmap, nodes)))
+		FREE_NULL_BITMAP(nodes);
+	return nodes;
 }
 
 resources_t request_share(const request_t *request, const node_t *node,

@@ -38,10 +38,10 @@ uint64_t request_gpu_default(const part_record_t *partition, uint16_t type);
 uint64_t request_shape(const job_record_t *job);
 
 /*
- * Takes out of nodes those that the job excludes, or that lack its features.
- * Returns false if it cannot run on the rest.
+ * The partition's nodes that have the job's features and GRES and that it does
+ * not exclude. Returns NULL if they lack something that it insists on.
  */
-bool request_filter(job_record_t *job, bitstr_t *nodes);
+bitstr_t *request_suited_nodes(job_record_t *job, const partition_t *partition);
 
 /* How much of what is free on a node the job could use; nothing if too little.
  */

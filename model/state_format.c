@@ -1,4 +1,4 @@
-#include "plugin/state_format.h"
+#include "model/state_format.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,12 +95,19 @@ static const char *read_numbers(const char *line, const char *keyword,
 		char *end;
 
 		numbers[i] = strtod(line, &end);
-		if (*line != ' ' || end == line ||
-		    !(numbers[i] >= 0 && numbers[i] < 1e100))
+		if (*line != ' ' || end == line || !(fabs(numbers[i]) < 1e100))
 			return NULL;
 		line = end;
 	}
 	return line;
+}
+
+static bool are_within(const double *numbers, int count, double most)
+{
+	for (int i = 0; i < count; i++)
+		if (numbers[i] < 0 || numbers[i] > most)
+			return false;
+	return true;
 }
 
 static bool is_all(const char *rest)
@@ -116,7 +123,8 @@ static bool decode_partition(const char *line, state_t *state)
 	tuned_partition_t *partition;
 	int index;
 
-	if (!name || *name != ' ' || n[2] > NEIGHBOURS_ALL)
+	if (!name || *name != ' ' ||
+	    !are_within(n, KNOB_NUMBERS - 1, NEIGHBOURS_ALL))
 		return false;
 	index = state ? settings_find(state->settings, name + 1) : -1;
 	if (index < 0)
@@ -134,8 +142,8 @@ static bool decode_job(const char *line, state_t *state)
 	double n[JOB_NUMBERS];
 
 	if (!is_all(read_numbers(line, "job", n, JOB_NUMBERS)) ||
-	    fmax(fmax(n[0], n[1]), fmax(n[2], n[3])) > UINT32_MAX ||
-	    fmax(n[4], n[6]) > UNLIMITED)
+	    !are_within(n, 4, UINT32_MAX) ||
+	    !are_within(n, JOB_NUMBERS, UNLIMITED))
 		return false;
 	if (state)
 		predictor_learn(state->predictor,
@@ -157,7 +165,8 @@ static bool decode_line(const char *line, state_t *state)
 {
 	double n[4];
 
-	if (is_all(read_numbers(line, "saved", n, 1)) && n[0] < 1e15) {
+	if (is_all(read_numbers(line, "saved", n, 1)) &&
+	    are_within(n, 1, 1e15)) {
 		if (state)
 			state->saved_at = n[0];
 		return true;

@@ -1,0 +1,103 @@
+# Verbs for tests of what moves and what does not. Unless a test says otherwise,
+# partition a is home and b is the receiver.
+# shellcheck disable=SC2154 # the helpers' variables
+# shellcheck source-path=SCRIPTDIR
+source "${BASH_SOURCE[0]%/*}/helpers.bash"
+
+# balance OPTIONS [SANDBOX ARGUMENT]...: a cluster that logs its refusals.
+balance() {
+	start_cluster --params "spillway_log=decisions,$1" "${@:2}"
+}
+
+# The same, with the route from a to b.
+a_to_b() {
+	balance 'spillway_routes=a>b' "$@"
+}
+
+rebalance() {
+	local before
+	before=$(log_count 'spillway: (config|no routes|nothing moves)')
+	set_params "spillway_log=decisions,$1"
+	has_read() { (($(log_count 'spillway: (config|no routes|nothing moves)') > before)); }
+	wait_until has_read
+}
+
+# occupy PARTITION [SBATCH OPTION]...: runs a job that stays there; prints its id.
+occupy() {
+	local job
+	job=$(submit -p "$1" --comment spillway:no "${@:2}")
+	wait_until job_is "$job" RUNNING "$1"
+	echo "$job"
+}
+
+# fill PARTITION [SBATCH OPTION]...: the same, on all of its CPUs.
+fill() {
+	occupy "$1" -n "$(sinfo -h -p "$1" -o %C | cut -d/ -f4)" "${@:2}"
+}
+
+# moves JOB [RECEIVER [HOME]]
+moves() {
+	wait_until job_is "$1" RUNNING "${2-b}"
+	[[ $(job_field "$1" admin_comment) == *"spillway:from=${3-a}" ]]
+}
+
+# is_refused JOB REASON [HOME]: the reason is a pattern, and may include details.
+is_refused() {
+	wait_until log_has "spillway: skip JobId=$1 to=[^ ]+ reason=$2"
+	job_is "$1" PENDING "${3-a}"
+	not log_has "spillway: move JobId=$1 "
+}
+
+# stays JOB [HOME]: for jobs that are never on offer, so that nothing is logged.
+stays() {
+	holds_for 2 job_is "$1" PENDING "${2-a}"
+}
+
+# What scontrol says of a job, less what changes as Slurm looks at it.
+record_of() {
+	scontrol -d show job "$1" | tr ' ' '\n' |
+		grep -Ev '^(LastSchedEval|StartTime|EndTime|SchedNodeList|Scheduler|Reason)=|^$'
+}
+
+is_planned() {
+	[[ $(job_field "$1" SchedNodes) != '(null)' ]]
+}
+
+# status_is FILTER: a jq test on the plugin's snapshot, where p("a") is a partition.
+status_is() {
+	jq -e "def p(\$name): .partitions[] | select(.name == \$name); $1" \
+		"$CLUSTER/state/spillway_status" >/dev/null
+}
+
+# Lets a requeued job start again at once.
+make_due() {
+	scontrol update job "$1" StartTime=now
+}
+
+# The counts of running, submitted and accruing jobs and of TRES in use.
+usage_counts() {
+	scontrol -o show assoc_mgr flags=assoc,qos |
+		grep -oE '(Jobs|JobsAccrue|JobsPU|JobsPA|JobsAccruePU|JobsAccruePA)=[^ (]*\([0-9]+\)|(GrpTRES|MaxTRESPU|MaxTRESPA)=[^ ]*' |
+		grep -oE '\([0-9]+\)'
+}
+
+counts_are_zero() {
+	[[ $(usage_counts | sort -u) == '(0)' ]]
+}
+
+manage() {
+	sacctmgr -i -Q "$@"
+}
+
+# controller_knows PATTERN: slurmdbd's updates reach slurmctld a little later.
+controller_knows() {
+	knows() { scontrol -o show assoc_mgr | grep -E -- "$1" >/dev/null; }
+	wait_until knows "$1"
+}
+
+# partition_qos PARTITION [LIMIT]...: a QOS of the partition's name, with limits.
+partition_qos() {
+	manage add qos "$1" "${@:2}"
+	controller_knows "^QOS=$1\\("
+	scontrol update partition="$1" qos="$1"
+}
