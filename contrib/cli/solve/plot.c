@@ -20,15 +20,30 @@ static field_t widest_parameter(const sweep_t *sweep)
 	return widest;
 }
 
+/* Without balancing, thresholds change only who counts as donor or receiver. */
+static char *curve_label(const plot_t *plot, const sweep_t *sweep,
+			 const case_t *c)
+{
+	unsigned hidden = 1U << plot->x;
+
+	if (c->whole.at[FIELD_SCHEME] == SCHEME_NONE) {
+		hidden |= 1U << FIELD_INITIATIVE | 1U << FIELD_V;
+		if (plot->y != FIELD_P_RECEIVER && plot->y != FIELD_P_DONOR)
+			hidden |= 1U << FIELD_T1 | 1U << FIELD_T2;
+	}
+	return sweep_label(sweep, c, hidden);
+}
+
 /* Returns the curves' labels. Optionally says which curve each case is on. */
-static GPtrArray *list_curves(const sweep_t *sweep, field_t x, guint *curve_of)
+static GPtrArray *list_curves(const plot_t *plot, const sweep_t *sweep,
+			      guint *curve_of)
 {
 	GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
 
 	for (size_t i = 0; i < sweep->cases->len && labels->len <= MOST_CURVES;
 	     i++) {
 		g_autofree char *label =
-			sweep_label(sweep, sweep_case(sweep, i), x);
+			curve_label(plot, sweep, sweep_case(sweep, i));
 		guint curve = labels->len;
 
 		if (!g_ptr_array_find_with_equal_func(labels, label,
@@ -68,7 +83,7 @@ bool plot_plan(plot_t *plot, const sweep_t *sweep, const char *x, const char *y,
 	if (sweep_width(sweep, plot->x) < 2)
 		return REFUSE(error, "--plot needs a list or a range of %s",
 			      x ? x : "some number, as in --phi 0.1:0.9:0.1");
-	labels = list_curves(sweep, plot->x, NULL);
+	labels = list_curves(plot, sweep, NULL);
 	return labels->len <= MOST_CURVES ||
 	       REFUSE(error, "--plot draws at most %d curves", MOST_CURVES);
 }
@@ -95,7 +110,7 @@ static char *draw(const plot_t *plot, const sweep_t *sweep, GError **error)
 {
 	size_t count = sweep->cases->len, used = 0;
 	g_autofree guint *curve_of = g_new0(guint, count);
-	g_autoptr(GPtrArray) labels = list_curves(sweep, plot->x, curve_of);
+	g_autoptr(GPtrArray) labels = list_curves(plot, sweep, curve_of);
 	g_autofree double *x = g_new(double, count), *y = g_new(double, count);
 	g_autofree char *title = make_title(sweep);
 	g_autofree char *x_label = g_strdup_printf(

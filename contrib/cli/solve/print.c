@@ -164,7 +164,7 @@ static void print_states(const sweep_t *sweep, const case_t *c)
 {
 	int count = case_stations(c), states = sweep->states.count;
 	g_autofree table_column_t *columns = g_new0(table_column_t, count + 1);
-	g_autofree char *label = sweep_label(sweep, c, FIELD_COUNT);
+	g_autofree char *label = sweep_label(sweep, c, 0);
 	g_autoptr(table_t) table = NULL;
 
 	columns[0] = (table_column_t){ "jobs", NULL, COLUMN_COUNT };

@@ -117,8 +117,7 @@ static bool solve_cases(const sweep_t *sweep, const options_t *options,
 		case_t *c = sweep_case(sweep, i);
 
 		if (!case_measure(c, sweep->states)) {
-			g_autofree char *label =
-				sweep_label(sweep, c, FIELD_COUNT);
+			g_autofree char *label = sweep_label(sweep, c, 0);
 
 			return REFUSE(error, "the model does not converge%s%s",
 				      *label ? " at " : "", label);

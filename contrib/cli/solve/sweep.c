@@ -145,18 +145,14 @@ bool sweep_varies(const sweep_t *sweep)
 	return combinations(sweep) > 1;
 }
 
-char *sweep_label(const sweep_t *sweep, const case_t *c, field_t but)
+char *sweep_label(const sweep_t *sweep, const case_t *c, unsigned hidden)
 {
 	GString *label = g_string_new("");
 
 	for (field_t field = 0; field < PARAMETER_COUNT; field++) {
 		g_autofree char *part = NULL;
 
-		/* Of these, no balancing has nothing to say. */
-		if (c->whole.at[FIELD_SCHEME] == SCHEME_NONE &&
-		    (field == FIELD_INITIATIVE || field == FIELD_V))
-			continue;
-		if (field == but || sweep_width(sweep, field) == 1)
+		if (hidden & 1U << field || sweep_width(sweep, field) == 1)
 			continue;
 		part = field_label(field, c->whole.at[field]);
 		g_string_append_printf(label, "%s%s", label->len ? " " : "",

@@ -38,9 +38,9 @@ static inline size_t sweep_width(const sweep_t *sweep, field_t field)
 bool sweep_varies(const sweep_t *sweep);
 
 /*
- * Names a case by the parameters that vary, but for one, which may be
- * FIELD_COUNT. Free with g_free().
+ * Names a case by the parameters that vary, but for those whose bit is set in
+ * hidden. Free with g_free().
  */
-char *sweep_label(const sweep_t *sweep, const case_t *c, field_t but);
+char *sweep_label(const sweep_t *sweep, const case_t *c, unsigned hidden);
 
 #endif
