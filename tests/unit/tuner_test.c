@@ -387,6 +387,63 @@ static void survives_clock_steps_and_empty_jobs(void **state)
 	assert_close(cluster.cluster_phi, 0.8, 0.1);
 }
 
+static double any_of(cluster_t *cluster, double lowest, double highest)
+{
+	return g_rand_int_range(cluster->random, 0, 8)
+		       ? exp(g_rand_double_range(cluster->random, log(lowest),
+						 log(highest)))
+		       : 0;
+}
+
+static void draw_partition(cluster_t *cluster, tuned_partition_t *partition)
+{
+	resources_t capacity = { any_of(cluster, 1, 1e6),
+				 any_of(cluster, 1e3, 1e9),
+				 any_of(cluster, 1, 1e3) };
+	resources_t job = resources_scale(capacity, any_of(cluster, 1e-5, 1));
+	double run = 1 + any_of(cluster, 1, 1e6);
+
+	job.cpus = ceil(job.cpus * g_rand_double(cluster->random));
+	partition->capacity = capacity;
+	partition->observer = observer_steady(
+		any_of(cluster, 0.05, 5) /
+			(run * fmax(resources_level(job, capacity), 1e-6)),
+		job, run);
+}
+
+static void any_cluster_gets_knobs_within_their_ranges(void **state)
+{
+	static const char *const routes[] = {
+		MUTUAL, "spillway_routes=a+b>c+d+e",
+		"spillway_routes=a>b/b>c/c>a+d/e>f"
+	};
+	g_auto(cluster_t) cluster = cluster_of(6, 1, 1, MUTUAL);
+
+	(void) state;
+	for (int round = 0; round < 600; round++) {
+		g_autofree char *params = g_strdup_printf(
+			"%s,spillway_move_cost=%.0fs,spillway_owner_wait=%.0fs",
+			routes[round % 3], any_of(&cluster, 1, 1e6),
+			any_of(&cluster, 1, 1e4));
+
+		configure(&cluster, params);
+		for (int i = 0; i < cluster.count; i++)
+			draw_partition(&cluster, &cluster.partitions[i]);
+		assert_int_not_equal(tuner_retune(cluster.settings,
+						  cluster.partitions, 0, 0.001,
+						  &cluster.cluster_phi),
+				     TUNER_FAILED);
+		assert_true(isfinite(cluster.cluster_phi));
+		for (int i = 0; i < cluster.count; i++) {
+			knobs_t knobs = cluster.partitions[i].knobs;
+
+			assert_true(knobs.t1 >= 0.8 && knobs.t1 <= 1);
+			assert_true(knobs.t2 >= 1 && knobs.t2 < 1e3);
+			assert_true(knobs.neighbours >= 1);
+		}
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -404,6 +461,7 @@ int main(void)
 		cmocka_unit_test(copes_with_idle_and_down_partitions),
 		cmocka_unit_test(reports_a_donor_that_no_setting_can_drain),
 		cmocka_unit_test(survives_clock_steps_and_empty_jobs),
+		cmocka_unit_test(any_cluster_gets_knobs_within_their_ranges),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
