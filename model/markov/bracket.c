@@ -15,14 +15,20 @@ typedef struct {
 	double last_step, step_before;
 } search_t;
 
-/* Towards the root, growing by a bounded factor until it is passed. */
+/* Towards the root, in steps that grow until it is passed. */
 static double widen(const search_t *search, double secant, double residual)
 {
-	double longest = fmax(4 * fabs(search->last_step), 2);
+	double last = fabs(search->last_step), longest = fmax(4 * last, 2);
 
-	if (secant * residual > 0 && fabs(secant) < longest)
+	/* The map hardly depends on z here, so its value is about the root. */
+	if (last > 0 && fabs(secant - residual) < 0.1 * fabs(residual))
 		return secant;
-	return copysign(longest, residual);
+	if (!(secant * residual > 0) || fabs(secant) > longest)
+		return copysign(longest, residual);
+	/* Secants creep along a residual that only tends to zero. */
+	return fabs(secant) > 0.7 * last && fabs(secant) < 2 * last
+		       ? copysign(2 * last, residual)
+		       : secant;
 }
 
 /* Bisects when the secant leaves the bracket or stops closing in. */

@@ -177,7 +177,7 @@ static bool find_pressure(const station_t *station, balancing_t protocol,
 		.arrivals = station->arrivals / station->speed,
 		.neighbours = station->give_count,
 		/* Rounding in the chain grows with its length. */
-		.tolerance = 1e-13 + 1e-15 * station->slots,
+		.tolerance = 2e-12 + 1e-15 * station->slots,
 		.none_low = 1,
 		.pressure = PRESSURE_NONE,
 	};
