@@ -25,6 +25,7 @@ distclean-local:
 EXTRA_DIST += contrib/lib docs tests/cluster tests/cli tests/configure.bats
 EXTRA_DIST += .ci/run .clang-format .clang-tidy
 EXTRA_DIST += contrib/bootstrap contrib/in-debian contrib/lint contrib/sandbox
+EXTRA_DIST += contrib/figures
 EXTRA_DIST += contrib/demo contrib/test tests/bench/latency
 EXTRA_DIST += tests/bench/waits tests/bench/stretches tests/bench/replay-speed
 EXTRA_DIST += tests/bench/scale tests/bench/scale-load.c

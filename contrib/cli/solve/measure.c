@@ -41,7 +41,7 @@ static double message_rate(const case_t *c, const network_t *network)
 	balancing_t protocol = network->protocol;
 	double n = c->whole.at[FIELD_N], v = c->whole.at[FIELD_V], rate = 0;
 	int count = network->count;
-	g_autofree bool *watches = NULL;
+	bool *watches;
 
 	if (!c->partitions)
 		return n * state_changes(network, 0) *
@@ -62,6 +62,7 @@ static double message_rate(const case_t *c, const network_t *network)
 			watchers += watches[i * count + j];
 		rate += watchers * state_changes(network, i);
 	}
+	g_free(watches);
 	return rate;
 }
 

@@ -109,13 +109,14 @@ static char *make_title(const sweep_t *sweep)
 static char *draw(const plot_t *plot, const sweep_t *sweep, GError **error)
 {
 	size_t count = sweep->cases->len, used = 0;
-	g_autofree guint *curve_of = g_new0(guint, count);
+	guint *curve_of = g_new0(guint, count);
 	g_autoptr(GPtrArray) labels = list_curves(plot, sweep, curve_of);
-	g_autofree double *x = g_new(double, count), *y = g_new(double, count);
+	double *x = g_new(double, 2 * count), *y = x + count;
 	g_autofree char *title = make_title(sweep);
 	g_autofree char *x_label = g_strdup_printf(
 		"%s: %s", fields[plot->x].key, fields[plot->x].meaning);
 	chart_series_t curves[MOST_CURVES];
+	char *svg;
 
 	for (guint curve = 0; curve < labels->len; curve++) {
 		size_t first = used;
@@ -133,13 +134,16 @@ static char *draw(const plot_t *plot, const sweep_t *sweep, GError **error)
 			(chart_series_t){ labels->pdata[curve], x + first,
 					  y + first, used - first };
 	}
-	return chart_svg(&(chart_t){ .title = title,
-				     .x_label = x_label,
-				     .y_label = fields[plot->y].meaning,
-				     .log_y = plot->log_y,
-				     .series = curves,
-				     .series_count = labels->len },
-			 error);
+	svg = chart_svg(&(chart_t){ .title = title,
+				    .x_label = x_label,
+				    .y_label = fields[plot->y].meaning,
+				    .log_y = plot->log_y,
+				    .series = curves,
+				    .series_count = labels->len },
+			error);
+	g_free(x);
+	g_free(curve_of);
+	return svg;
 }
 
 bool plot_write(const plot_t *plot, const sweep_t *sweep, const char *path,

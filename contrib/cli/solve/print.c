@@ -163,7 +163,7 @@ static void print_in_full(const sweep_t *sweep)
 static void print_states(const sweep_t *sweep, const case_t *c)
 {
 	int count = case_stations(c), states = sweep->states.count;
-	g_autofree table_column_t *columns = g_new0(table_column_t, count + 1);
+	table_column_t *columns = g_new0(table_column_t, count + 1);
 	g_autofree char *label = sweep_label(sweep, c, 0);
 	g_autoptr(table_t) table = NULL;
 
@@ -175,6 +175,7 @@ static void print_states(const sweep_t *sweep, const case_t *c)
 						  : "probability",
 					  NULL, COLUMN_NUMBER };
 	table = table_new(columns, count + 1);
+	g_free(columns);
 	for (int k = 0; k < states; k++) {
 		table_add_number(table, sweep->states.first + k);
 		for (int i = 0; i < count; i++)

@@ -131,12 +131,18 @@ bool sweep_plan(sweep_t *sweep, char *const *parameters, char **partitions,
 	return sweep->cases->len;
 }
 
+static void free_array(GArray *array)
+{
+	if (array)
+		g_array_unref(array);
+}
+
 void sweep_clear(sweep_t *sweep)
 {
 	for (field_t field = 0; field < PARAMETER_COUNT; field++)
-		g_clear_pointer(&sweep->values[field], g_array_unref);
-	g_clear_pointer(&sweep->cases, g_array_unref);
-	g_clear_pointer(&sweep->partitions, g_array_unref);
+		free_array(sweep->values[field]);
+	free_array(sweep->cases);
+	free_array(sweep->partitions);
 	g_clear_error(&sweep->first_skip);
 }
 
