@@ -10,8 +10,7 @@
 /* A job that has waited this long ranks as if it were half as long. */
 #define AGEING_SECONDS (7 * 86400.0)
 
-/* A partition whose owners submitted this long ago is half as likely to again.
- */
+/* Owners who submitted this long ago are half as likely to do so again. */
 #define QUIET_SECONDS 600.0
 
 typedef struct {
@@ -287,11 +286,9 @@ static void collect_offers(offers_t *offers, const scene_t *scene, int from)
 	const partition_view_t *view = &scene->views[from];
 	resources_t load = resources_add(view->allocated, view->other_demand);
 	bool by_length = scene->settings->order == ORDER_SHORT;
-	/* In priority order, the longest waiting first: none passes one ahead.
-	 */
-	resources_t most;
 	double youngest = -INFINITY, waiting = 0;
 	size_t first = offers->count;
+	resources_t most;
 
 	if (!view->queue_length || home_objection(scene, from))
 		return;
@@ -306,6 +303,7 @@ static void collect_offers(offers_t *offers, const scene_t *scene, int from)
 		if (!job->tasks || !resources_fit(job->need, most) ||
 		    job_objection(scene, from, job, load))
 			continue;
+		/* Ranks queues by age, and keeps the order within each. */
 		youngest = job->eligible > youngest ? job->eligible : youngest;
 		offers_add(offers, (offer_t){ by_length ? short_rank(scene, job)
 							: youngest,

@@ -4,6 +4,10 @@
 #include "contrib/cli/replay/generate.h"
 #include "contrib/cli/replay/summary.h"
 
+#define THRESHOLDS                                                             \
+	("spillway_groups=a+b,spillway_t1=80%,spillway_t2=130%,spillway_"      \
+	 "hysteresis=20%")
+
 enum {
 	SEEDS = 12,
 	JOB_COUNT = 400,
@@ -29,11 +33,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(case_t, case_clear)
 static void case_init(case_t *made, int seed)
 {
 	static const char *const names[COUNT] = { "a", "b", "c" };
-	static const char *const params[] = {
-		GROUP, "spillway_routes=a>b+c/b>c",
-		"spillway_groups=a+b,spillway_t1=80%,spillway_t2=130%,spillway_"
-		"hysteresis=20%"
-	};
+	static const char *const params[] = { GROUP,
+					      "spillway_routes=a>b+c/b>c",
+					      THRESHOLDS };
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
 	trace_job_t job = { 0 };
 
@@ -268,7 +270,8 @@ static void poisson_arrivals_wait_as_erlang_c_says(void **state G_GNUC_UNUSED)
 	replay_setup_t setup = { 0 };
 
 	assert_true(sizes_parse(sizes, "a=2,b=2", NULL));
-	setup.trace = trace = generate_poisson(&workload, sizes);
+	trace = generate_poisson(&workload, sizes);
+	setup.trace = trace;
 	setup.cpus = (const uint32_t *) sizes->cpus->data;
 	setup.settings =
 		settings_parse(GROUP, (const char *const *) sizes->names->pdata,

@@ -170,15 +170,15 @@ static settings_t *make_settings(const char *params, const sizes_t *sizes)
 {
 	const char *const *names = (const char *const *) sizes->names->pdata;
 	listener_t listener = { print_complaint, NULL };
-	g_autofree char *grouped = NULL;
+	const char *given = params ? params : "";
+	bool wants_group =
+		sizes->names->len > 1 &&
+		!g_regex_match_simple("(^|,)\\s*spillway_(groups|routes)",
+				      given, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+	g_autofree char *all = g_strconcat(
+		wants_group ? "spillway_groups=*," : "", given, NULL);
 
-	if (sizes->names->len > 1 &&
-	    !g_regex_match_simple("(^|,)\\s*spillway_(groups|routes)",
-				  params ? params : "",
-				  G_REGEX_CASELESS | G_REGEX_RAW, 0))
-		params = grouped =
-			g_strconcat("spillway_groups=*,", params, NULL);
-	return settings_parse(params, names, sizes->names->len, listener);
+	return settings_parse(all, names, sizes->names->len, listener);
 }
 
 static void warn_of_exemptions(const settings_t *settings)
@@ -208,10 +208,11 @@ static void print_schedule(const replay_setup_t *setup,
 			   const replay_result_t *result, FILE *out)
 {
 	const settings_t *settings = setup->settings;
-	g_auto(GStrv) names = g_new0(char *, settings->partition_count + 1);
+	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 
 	for (int i = 0; i < settings->partition_count; i++)
-		names[i] = table_harmless(settings->partitions[i].name);
+		g_ptr_array_add(names,
+				table_harmless(settings->partitions[i].name));
 	fputs("job\tsubmit\tstart\tpartition\n", out);
 	for (size_t i = 0; i < setup->trace->jobs->len; i++) {
 		const trace_job_t *job =
@@ -221,7 +222,7 @@ static void print_schedule(const replay_setup_t *setup,
 			fprintf(out,
 				"%" G_GUINT64_FORMAT "\t%.15g\t%.15g\t%s\n",
 				job->id, job->submit, result->start[i],
-				names[result->partition[i]]);
+				(char *) names->pdata[result->partition[i]]);
 	}
 }
 

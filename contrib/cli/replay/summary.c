@@ -106,23 +106,25 @@ static void judge_predictions(summary_t *summary, const trace_t *trace,
 summary_t *summary_new(const replay_setup_t *setup,
 		       const replay_result_t *result)
 {
-	int count = setup->settings->partition_count;
+	size_t count = setup->settings->partition_count;
 	summary_t *summary =
 		g_malloc(sizeof(summary_t) + count * sizeof(figures_t));
-	g_autofree tally_t *tallies = g_new0(tally_t, count + 1);
+	tally_t *tallies = g_new0(tally_t, count);
+	tally_t all = { .waits = g_array_new(false, false, sizeof(double)) };
 	double span, cpus = 0;
 
-	for (int i = 0; i <= count; i++)
+	for (size_t i = 0; i < count; i++)
 		tallies[i].waits = g_array_new(false, false, sizeof(double));
-	span = count_jobs(setup, result, tallies, &tallies[count]);
-	for (int i = 0; i < count; i++) {
+	span = count_jobs(setup, result, tallies, &all);
+	for (size_t i = 0; i < count; i++) {
 		summary->partitions[i] =
 			figures_of(&tallies[i], span * setup->cpus[i]);
 		cpus += setup->cpus[i];
-	}
-	summary->all = figures_of(&tallies[count], span * cpus);
-	judge_predictions(summary, setup->trace, result);
-	for (int i = 0; i <= count; i++)
 		g_array_unref(tallies[i].waits);
+	}
+	summary->all = figures_of(&all, span * cpus);
+	judge_predictions(summary, setup->trace, result);
+	g_array_unref(all.waits);
+	g_free(tallies);
 	return summary;
 }
