@@ -18,11 +18,8 @@ static slurmctld_lock_t locks_of(hold_kind_t kind)
 
 void counted_lock(counters_t *counters, hold_kind_t kind)
 {
-	double asked = stopwatch();
-
 	lock_slurmctld(locks_of(kind));
 	counters->locked_at = stopwatch();
-	counters->lock_wait_seconds += counters->locked_at - asked;
 }
 
 void counted_unlock(counters_t *counters, hold_kind_t kind)

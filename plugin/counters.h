@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
 	hold_times_t holds[HOLD_KINDS];
 	double locked_at;
-	double lock_wait_seconds;
+
 	uint64_t refusals[REASON_COUNT];
 	uint64_t returns;
 	uint64_t probes; /* tries that started nothing */

@@ -155,8 +155,7 @@ static void print_costs(FILE *out, const counters_t *counters)
 	print_single(out, "solve_seconds_total", "counter",
 		     "Time spent in the tuner.", counters->solve_seconds);
 	print_single(out, "cpu_seconds_total", "counter",
-		     "CPU time of the plugin's thread.",
-		     clock_seconds(CLOCK_THREAD_CPUTIME_ID));
+		     "CPU time of the plugin's thread.", cpu_seconds());
 }
 
 static void print_metrics(FILE *out, const void *context)

@@ -32,8 +32,7 @@ typedef struct {
 	balancer_t *balancer;
 	gate_t gate;
 	const entry_t *at_hand;
-	double began,
-		excused; /* excused: time that starts and lock waits took */
+	double began, excused; /* in CPU time; what starts took is excused */
 	bool cut_short;
 } pass_t;
 
@@ -184,17 +183,16 @@ static verdict_t try_move(pass_t *pass, const move_t *move)
 	balancer_t *balancer = pass->balancer;
 	counters_t *counters = &balancer->counters;
 	bool for_real = balancer->settings->mode == MODE_ON;
-	double waited = counters->lock_wait_seconds, began = stopwatch(), took;
+	double began = cpu_seconds(), took;
 	attempt_t attempt;
 	bool moved = gate_try(&pass->gate, move, for_real, &attempt);
 
 	if (moved)
 		(for_real ? book_guest : book_would_be_guest)(balancer, move,
 							      &attempt);
-	waited = counters->lock_wait_seconds - waited;
-	took = stopwatch() - began - waited;
-	pass->excused += waited + (moved ? took : 0);
+	took = cpu_seconds() - began;
 	if (moved) {
+		pass->excused += took;
 		counters->start_seconds += took;
 	} else {
 		counters->probes++;
@@ -242,7 +240,7 @@ static bool exhausted(void *context)
 	/* However slow the way here was, one job gets its turn. */
 	if (!pass->at_hand)
 		return false;
-	spent = stopwatch() - pass->began;
+	spent = cpu_seconds() - pass->began;
 	pass->cut_short |=
 		pass->gate.stale || spent > PASS_SECONDS ||
 		spent - pass->excused > FRUITLESS_SECONDS ||
@@ -256,7 +254,7 @@ bool pass_run(passes_t *passes, balancer_t *balancer,
 	pass_t pass = { .passes = passes,
 			.balancer = balancer,
 			.gate = { balancer, configuration },
-			.began = stopwatch() };
+			.began = cpu_seconds() };
 
 	rule_pass(balancer->rule, balancer->views, balancer->now,
 		  &(rule_host_t){ .start = start,

@@ -10,13 +10,16 @@
 #include "plugin/state_file.h"
 #include "plugin/status.h"
 
-/* Shares of the time that rounds may take, with and without news, and reports.
+/* Shares of one core that rounds may take, with and without news, and reports.
  */
 static const double BUSY_SHARE = 0.013, IDLE_SHARE = 0.001,
 		    REPORT_SHARE = 0.002;
 
 /* Of the share that went unused, so that one slow round delays no job. */
 static const double SAVED_UP_SECONDS = 0.15;
+
+/* Well within the two minutes before a requeued guest may start again */
+static const double LONGEST_PAUSE_SECONDS = 30;
 
 static const double SAVE_SECONDS = 60, QUESTION_SECONDS = 0.25;
 
@@ -65,7 +68,7 @@ static void tune(rounds_t *rounds)
 	counters_t *counters = &balancer->counters;
 	double probe_cost = (counters->probe_seconds + PROBE_SECONDS) /
 			    (counters->probes + 1);
-	double began = stopwatch(), took;
+	double began = cpu_seconds(), took;
 
 	for (int i = 0; i < balancer->layout.partition_count; i++)
 		balancer->tuned[i].capacity =
@@ -74,25 +77,25 @@ static void tune(rounds_t *rounds)
 	balancer->tuner_status =
 		tuner_retune(balancer->settings, balancer->tuned, balancer->now,
 			     probe_cost, &balancer->cluster_phi);
-	took = stopwatch() - began;
+	took = cpu_seconds() - began;
 	counters->solves++;
 	counters->solve_seconds += took;
 	balancer_set_knobs(balancer);
 	journal_tuning(balancer, took);
-	rounds->tune_at = began + fmax(balancer->settings->tune_period,
-				       took / BUSY_SHARE);
+	rounds->tune_at = stopwatch() + fmax(balancer->settings->tune_period,
+					     took / BUSY_SHARE);
 }
 
 static void report(rounds_t *rounds)
 {
-	double began = stopwatch();
+	double began = stopwatch(), cost = -cpu_seconds();
 
 	status_write(rounds->balancer, &rounds->status, NULL);
 	metrics_write(rounds->balancer, &rounds->metrics);
+	cost += cpu_seconds();
 	rounds->unreported = false;
 	rounds->heartbeat_at = began + HEARTBEAT_SECONDS;
-	rounds->report_at =
-		began + fmax(1, (stopwatch() - began) / REPORT_SHARE);
+	rounds->report_at = began + fmax(1, cost / REPORT_SHARE);
 }
 
 static void save(rounds_t *rounds)
@@ -141,11 +144,10 @@ static void balance(rounds_t *rounds, bool has_news)
 	journal_rule_refusals(balancer);
 }
 
-/* Time that is not ours to save: waits for locks, starts, and the tuner's own.
- */
-static double excused_seconds(const counters_t *counters)
+/* Starts are work that Slurm would do anyway, and the tuner paces itself. */
+static double charged_seconds(const counters_t *counters)
 {
-	return counters->lock_wait_seconds + counters->start_seconds +
+	return cpu_seconds() - counters->start_seconds -
 	       counters->solve_seconds;
 }
 
@@ -153,8 +155,8 @@ static void run_round(rounds_t *rounds, bool has_news, bool asked)
 {
 	balancer_t *balancer = rounds->balancer;
 	unsigned configured = balancer->configuration;
-	double began = stopwatch(),
-	       excused = excused_seconds(&balancer->counters), cost;
+	double began = stopwatch();
+	double cost = -charged_seconds(&balancer->counters);
 
 	if (!scan(rounds, SCAN_JOBS))
 		return;
@@ -168,14 +170,14 @@ static void run_round(rounds_t *rounds, bool has_news, bool asked)
 	else
 		rounds->owed = rounds->resuming = false;
 
-	cost = stopwatch() - began -
-	       (excused_seconds(&balancer->counters) - excused);
+	cost += charged_seconds(&balancer->counters);
 	rounds->busy_round_at = fmax(rounds->busy_round_at,
 				     began - SAVED_UP_SECONDS / BUSY_SHARE) +
 				cost / BUSY_SHARE;
 	if (pass_is_crowded(balancer) || !is_moving(balancer->settings))
 		rounds->busy_round_at = fmax(rounds->busy_round_at, began + 1);
-	rounds->idle_round_at = began + fmax(1, cost / IDLE_SHARE);
+	rounds->idle_round_at =
+		began + fmin(fmax(1, cost / IDLE_SHARE), LONGEST_PAUSE_SECONDS);
 	rounds->unreported = true;
 	rounds->unsaved |= has_news;
 }

@@ -77,6 +77,12 @@ static inline double clock_seconds(clockid_t clock)
 	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
+/* What work costs: on a busy machine the stopwatch counts others' work too. */
+static inline double cpu_seconds(void)
+{
+	return clock_seconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
 static inline double stopwatch(void)
 {
 	return clock_seconds(CLOCK_MONOTONIC);
