@@ -6,6 +6,7 @@
 #   SLURM_CPPFLAGS   for files that include Slurm's headers
 #   SLURM_RELEASE    such as 24.11.5; a make variable and a string macro
 #   SLURM_SOURCE     the source tree
+#   slurmlibdir      the folder of Slurm's private library
 #   slurmplugindir   where slurmctld looks for plugins
 
 m4_define([spillway_oldest_slurm], [22.05])
@@ -87,15 +88,16 @@ Run the cluster tests before you use it; see docs/development.md.])])
 # Slurm's default PluginDir is the folder of its private library.
 AC_DEFUN([_SPILLWAY_SLURM_PLUGIN_DIR], [
 AC_MSG_CHECKING([where Slurm looks for plugins])
-AS_CASE([$with_slurm_plugin_dir], [''|yes|no],
-	[slurmplugindir=$(ldd "$SLURMCTLD" |
-		sed -n 's|.*=> \(/.*\)/libslurmfull[[^/]]*$|\1|p')],
+slurmlibdir=$(ldd "$SLURMCTLD" 2>/dev/null |
+	sed -n 's|.*=> \(/.*\)/libslurmfull[[^/]]*$|\1|p')
+AS_CASE([$with_slurm_plugin_dir], [''|yes|no], [slurmplugindir=$slurmlibdir],
 	[slurmplugindir=$with_slurm_plugin_dir])
 AC_MSG_RESULT([$slurmplugindir])
 AS_IF([test -z "$slurmplugindir"], [AC_MSG_ERROR([dnl
 cannot tell where $SLURMCTLD looks for plugins.
 Give --with-slurm-plugin-dir=DIR; "scontrol show config" prints it as PluginDir.])])
 AC_SUBST([slurmplugindir])
+AC_SUBST([slurmlibdir], [${slurmlibdir:-$slurmplugindir}])
 ])
 
 # Slurm's configure defines NDEBUG unless it is given --enable-developer. No

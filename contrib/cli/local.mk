@@ -25,6 +25,9 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/replay/generate_fork_join.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/report.c contrib/cli/replay/report.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/report_charts.c contrib/cli/replay/report_charts.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/sizes_cluster.c
+include contrib/cli/check/local.mk
+include contrib/cli/explain/local.mk
+include contrib/cli/status/local.mk
 include contrib/cli/solve/local.mk
 include contrib/cli/tune/local.mk
 include contrib/cli/trace/local.mk

@@ -5,8 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "contrib/cli/check/check.h"
+#include "contrib/cli/check/release.h"
+#include "contrib/cli/explain/explain.h"
 #include "contrib/cli/replay/replay.h"
 #include "contrib/cli/solve/solve.h"
+#include "contrib/cli/status/status.h"
 #include "contrib/cli/tune/tune.h"
 
 static const struct command {
@@ -14,6 +18,12 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "check", check_command,
+	  "check slurm.conf and the build, before a restart" },
+	{ "status", status_command,
+	  "show levels, thresholds and guests, per partition" },
+	{ "explain", explain_command,
+	  "say why a job moved, or what keeps it at home" },
 	{ "replay", replay_command,
 	  "replay a job history under several policies" },
 	{ "solve", solve_command, "solve the Markov model" },
@@ -26,7 +36,16 @@ static void print_usage(FILE *out)
 	fputs("Usage: spillway COMMAND [OPTION...]\n\n", out);
 	for (const struct command *c = commands; c->name; c++)
 		fprintf(out, "  %-9s%s\n", c->name, c->summary);
-	fputs("\n`spillway COMMAND --help` lists options and examples.\n", out);
+	fputs("\nExamples:\n"
+	      "  spillway replay jobs.psv\n"
+	      "  spillway check /etc/slurm/slurm.conf\n"
+	      "  spillway status --iterate 5\n"
+	      "  spillway explain 4711\n"
+	      "\n`spillway COMMAND --help` lists options and more examples, "
+	      "and\n"
+	      "`spillway --version` the Slurm release that it is built for.\n"
+	      "The options for slurm.conf are in sched_spillway(8).\n",
+	      out);
 }
 
 static int dispatch(int argc, char **argv)
@@ -40,7 +59,9 @@ static int dispatch(int argc, char **argv)
 		return STATUS_OK;
 	}
 	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")) {
-		puts("spillway " PACKAGE_VERSION);
+		printf("spillway " PACKAGE_VERSION " (%s)\n",
+		       *BUILT_FOR ? "built for Slurm " BUILT_FOR
+				  : "built without the plugin");
 		return STATUS_OK;
 	}
 	for (const struct command *c = commands; c->name; c++) {

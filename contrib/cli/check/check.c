@@ -1,0 +1,122 @@
+#include "contrib/cli/check/check.h"
+
+#include "contrib/cli/check/findings.h"
+#include "contrib/cli/check/reader.h"
+#include "contrib/cli/check/release.h"
+#include "contrib/cli/command.h"
+
+/* clang-format off */
+static const char summary[] =
+	"Checks Spillway's options, routes and build against the installed Slurm.\n"
+	"It asks no daemon. The file is SLURM_CONF, or Slurm's own, unless one is given.\n"
+	"The exit status is 1 if there is an error.";
+
+static const char examples[] =
+	"Examples:\n"
+	"  spillway check && scontrol reconfigure\n"
+	"  spillway check --strict /etc/slurm/slurm.conf.new\n"
+	"  spillway check --slurmctld /opt/slurm-next/sbin/slurmctld\n";
+/* clang-format on */
+
+static void add_complaints(json_object *findings, const char *complaints,
+			   bool is_fatal)
+{
+	g_auto(GStrv) lines = g_strsplit(complaints, "\n", 0);
+
+	for (char **line = lines; *line; line++)
+		if (**line)
+			findings_add(findings,
+				     is_fatal ? SEVERITY_ERROR
+					      : SEVERITY_WARNING,
+				     "slurm_conf", "%s", *line);
+}
+
+/* Returns what spillway-conf knows of the file, or else an empty object. */
+static json_object *examine(json_object *findings, const char *conf,
+			    const char *slurmctld)
+{
+	g_autofree char *complaints = NULL;
+	json_object *report, *finding;
+
+	if (*BUILT_FOR && !release_check_slurm(findings, slurmctld, conf))
+		return json_object_new_object();
+	report = reader_ask("check", conf, &complaints);
+	add_complaints(findings, complaints, !report);
+	if (!report)
+		return json_object_new_object();
+	release_check_plugin(
+		findings, document_text(report, "plugin_dir"),
+		document_says(report, "scheduler", "sched/spillway"));
+	document_each (finding, document_member(report, "findings"))
+		json_object_array_add(findings, json_object_get(finding));
+	return report;
+}
+
+static int count_findings(json_object *findings, const char *severity)
+{
+	json_object *finding;
+	int count = 0;
+
+	document_each (finding, findings)
+		count += document_says(finding, "severity", severity);
+	return count;
+}
+
+static void print_report(json_object *report, int errors, int warnings)
+{
+	json_object *finding;
+
+	document_each (finding, document_member(report, "findings"))
+		document_say("%s: %s", document_text(finding, "severity"),
+			     document_text(finding, "message"));
+	if (!document_member(report, "file")) {
+		puts("The options and routes were not checked.");
+		return;
+	}
+	document_say("%s: %d error%s, %d warning%s (mode %s, %.0f of %.0f "
+		     "routes open, Slurm " BUILT_FOR ")",
+		     document_text(report, "file"), errors,
+		     errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s",
+		     document_text(report, "mode"),
+		     document_number(report, "routes_open"),
+		     document_number(report, "routes"));
+}
+
+int check_command(int argc, char **argv)
+{
+	g_autoptr(json_object) report = NULL;
+	g_autofree char *slurmctld = NULL;
+	gboolean json = false, strict = false;
+	json_object *findings;
+	int errors, warnings;
+	bool ok;
+	/* clang-format off */
+	const GOptionEntry entries[] = {
+		{ "slurmctld", 0, 0, G_OPTION_ARG_FILENAME, &slurmctld, "The controller that will run (default: the one on PATH)", "FILE" },
+		{ "strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Fail on warnings too", NULL },
+		{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL },
+		G_OPTION_ENTRY_NULL
+	};
+	/* clang-format on */
+
+	if (!command_parse(&argc, &argv, entries, "[slurm.conf]", summary,
+			   examples))
+		return STATUS_USAGE;
+	if (argc > 2)
+		return command_fail(STATUS_USAGE, "give one file; see --help");
+	findings = json_object_new_array();
+	report = examine(findings, argc > 1 ? argv[1] : NULL, slurmctld);
+	errors = count_findings(findings, SEVERITY_ERROR);
+	warnings = count_findings(findings, SEVERITY_WARNING);
+	ok = document_member(report, "file") && !errors &&
+	     !(strict && warnings);
+	json_object_object_add(report, "findings", findings);
+	json_object_object_add(report, "built_for",
+			       table_json_text(*BUILT_FOR ? BUILT_FOR : NULL));
+	json_object_object_add(report, "ok", json_object_new_boolean(ok));
+	if (json)
+		table_print_json(g_steal_pointer(&report), stdout);
+	else
+		print_report(report, errors, warnings);
+	return ok ? STATUS_OK : STATUS_FAILED;
+}

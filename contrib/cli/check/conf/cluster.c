@@ -1,0 +1,227 @@
+#include "contrib/cli/check/conf/cluster.h"
+
+#include "contrib/cli/check/findings.h"
+
+/* Slurm 25.11 renamed it. */
+#ifndef CR_MEMORY
+#define CR_MEMORY SELECT_MEMORY
+#endif
+
+bool cluster_schedules_memory(void)
+{
+	return slurm_conf.select_type_param & CR_MEMORY;
+}
+
+static bool has_word(const char *words, const char *list, bool listed)
+{
+	g_auto(GStrv) ours = g_strsplit(words ? words : "", ",", 0);
+	g_auto(GStrv) theirs = g_strsplit(list ? list : "", ",", 0);
+
+	for (char **word = ours; *word; word++)
+		if (g_strv_contains((const char **) theirs, *word) == listed)
+			return true;
+	return false;
+}
+
+bool words_within(const char *words, const char *list)
+{
+	return !has_word(words, list, false);
+}
+
+bool words_meet(const char *words, const char *list)
+{
+	return has_word(words, list, true);
+}
+
+static GStrv expand(const char *expression)
+{
+	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+	void *hosts = hostlist_create(expression);
+	char *name;
+
+	while (hosts && (name = hostlist_shift(hosts))) {
+		g_strv_builder_add(names, name);
+		free(name);
+	}
+	hostlist_destroy(hosts);
+	return g_strv_builder_end(names);
+}
+
+static GHashTable *read_nodes(void)
+{
+	GHashTable *nodes =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	slurm_conf_node_t **lines;
+	int count = slurm_conf_nodename_array(&lines);
+
+	for (int i = 0; i < count; i++) {
+		g_auto(GStrv) names = expand(lines[i]->nodenames);
+
+		for (char **name = names; *name; name++)
+			g_hash_table_insert(nodes, g_strdup(*name), lines[i]);
+	}
+	return nodes;
+}
+
+typedef struct {
+	const cluster_t *cluster;
+	partition_t *partition;
+	char *undefined; /* the first name that is no node */
+} listing_t;
+
+/* With no feature, adds every node. */
+static void add_featured(listing_t *listing, const char *feature)
+{
+	const slurm_conf_node_t *last = NULL;
+	bool matches = false;
+	GHashTableIter at;
+	void *name, *line;
+
+	g_hash_table_iter_init(&at, listing->cluster->nodes);
+	while (g_hash_table_iter_next(&at, &name, &line)) {
+		if (line != last) {
+			last = line;
+			matches =
+				!feature || words_meet(feature, last->feature);
+		}
+		if (matches)
+			g_hash_table_insert(listing->partition->nodes, name,
+					    line);
+	}
+}
+
+static void add_node(listing_t *listing, const char *name)
+{
+	void *kept, *line;
+
+	if (g_hash_table_lookup_extended(listing->cluster->nodes, name, &kept,
+					 &line))
+		g_hash_table_insert(listing->partition->nodes, kept, line);
+	else if (!g_ascii_strcasecmp(name, "ALL"))
+		add_featured(listing, NULL);
+	else if (strchr(name, '{')) /* such as switch{s1} */
+		listing->partition->nodes_known = false;
+	else if (!listing->undefined)
+		listing->undefined = g_strdup(name);
+}
+
+/* Returns false if there is no NodeSet of that name. */
+static bool add_node_set(listing_t *listing, const char *name)
+{
+	slurm_conf_nodeset_t **sets;
+	int count = slurm_conf_nodeset_array(&sets);
+
+	for (int i = 0; i < count; i++) {
+		g_auto(GStrv) members = NULL;
+
+		if (!g_str_equal(sets[i]->name, name))
+			continue;
+		if (sets[i]->feature)
+			add_featured(listing, sets[i]->feature);
+		members = expand(sets[i]->nodes);
+		for (char **member = members; *member; member++)
+			add_node(listing, *member);
+		return true;
+	}
+	return false;
+}
+
+static void list_nodes(const cluster_t *cluster, partition_t *partition,
+		       json_object *findings)
+{
+	g_auto(GStrv) names = expand(partition->line->nodes);
+	listing_t listing = { cluster, partition, NULL };
+
+	partition->nodes = g_hash_table_new(g_str_hash, g_str_equal);
+	/* MaxNodeCount leaves room for nodes that register themselves. */
+	partition->nodes_known =
+		slurm_conf.max_node_cnt == NO_VAL ||
+		slurm_conf.max_node_cnt <= g_hash_table_size(cluster->nodes);
+	for (char **name = names; *name; name++)
+		if (!add_node_set(&listing, *name))
+			add_node(&listing, *name);
+	if (listing.undefined)
+		findings_add(
+			findings,
+			partition->nodes_known ? SEVERITY_ERROR
+					       : SEVERITY_WARNING,
+			"slurm_conf",
+			"partition %s names the node %s, which no line defines",
+			partition->line->name, listing.undefined);
+	g_free(listing.undefined);
+}
+
+static void measure_node(void *name G_GNUC_UNUSED, void *line, void *context)
+{
+	const slurm_conf_node_t *node = line;
+	partition_t *partition = context;
+
+	partition->cpus += node->cpus;
+	partition->least_cpus = MIN(partition->least_cpus, node->cpus);
+	partition->most_cpus = MAX(partition->most_cpus, node->cpus);
+	partition->most_threads = MAX(partition->most_threads, node->threads);
+	partition->least_memory =
+		MIN(partition->least_memory, node->real_memory);
+	partition->most_memory = MAX(partition->most_memory, node->real_memory);
+}
+
+static gboolean is_among(void *name, void *line G_GNUC_UNUSED, void *nodes)
+{
+	return g_hash_table_contains(nodes, name);
+}
+
+/* Who preempts whom by QOS is in the database, so only tiers are known here. */
+static uint16_t preemption_in(const cluster_t *cluster,
+			      const partition_t *partition)
+{
+	uint16_t mode = partition->line->preempt_mode == NO_VAL16
+				? slurm_conf.preempt_mode
+				: partition->line->preempt_mode;
+
+	if (g_strcmp0(slurm_conf.preempt_type, "preempt/partition_prio"))
+		return PREEMPT_MODE_OFF;
+	for (int i = 0; i < cluster->count; i++) {
+		const partition_t *other = &cluster->partitions[i];
+
+		if (other->line->priority_tier >
+			    partition->line->priority_tier &&
+		    g_hash_table_find(other->nodes, is_among, partition->nodes))
+			return mode &
+			       (PREEMPT_MODE_SUSPEND | PREEMPT_MODE_REQUEUE |
+				PREEMPT_MODE_CANCEL);
+	}
+	return PREEMPT_MODE_OFF;
+}
+
+cluster_t cluster_read(json_object *findings)
+{
+	slurm_conf_partition_t **lines;
+	cluster_t cluster = { .nodes = read_nodes(),
+			      .count = slurm_conf_partition_array(&lines) };
+
+	cluster.partitions = g_new0(partition_t, cluster.count);
+	cluster.names = g_new0(const char *, cluster.count);
+	for (int i = 0; i < cluster.count; i++) {
+		partition_t *partition = &cluster.partitions[i];
+
+		*partition = (partition_t){ .line = lines[i],
+					    .least_cpus = UINT16_MAX,
+					    .least_memory = UINT64_MAX };
+		cluster.names[i] = lines[i]->name;
+		list_nodes(&cluster, partition, findings);
+		g_hash_table_foreach(partition->nodes, measure_node, partition);
+	}
+	for (int i = 0; i < cluster.count; i++)
+		cluster.partitions[i].preemption =
+			preemption_in(&cluster, &cluster.partitions[i]);
+	return cluster;
+}
+
+void cluster_clear(cluster_t *cluster)
+{
+	for (int i = 0; i < cluster->count; i++)
+		g_hash_table_unref(cluster->partitions[i].nodes);
+	g_hash_table_unref(cluster->nodes);
+	g_free(cluster->partitions);
+	g_free(cluster->names);
+}

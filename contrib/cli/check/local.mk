@@ -1,0 +1,20 @@
+contrib_cli_libcli_la_SOURCES += contrib/cli/check/check.c contrib/cli/check/check.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/check/findings.c contrib/cli/check/findings.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/check/reader.c contrib/cli/check/reader.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/check/release.c contrib/cli/check/release.h
+AM_CPPFLAGS += -DCONFIGURED_SLURMCTLD='"$(SLURMCTLD)"'
+
+if BUILD_PLUGIN
+# The command finds it from its own place, so a staged install works too.
+confreaderdir = $(bindir)/../libexec/spillway
+confreader_PROGRAMS = spillway-conf
+spillway_conf_CPPFLAGS = $(AM_CPPFLAGS) $(SLURM_CPPFLAGS)
+spillway_conf_LDFLAGS = -Wl,-rpath,$(slurmlibdir) -Wl,--as-needed
+spillway_conf_LDADD = contrib/cli/libcli.la -L$(slurmlibdir) -lslurmfull
+spillway_conf_SOURCES = contrib/cli/check/conf/main.c
+spillway_conf_SOURCES += contrib/cli/check/conf/billing.c contrib/cli/check/conf/billing.h
+spillway_conf_SOURCES += contrib/cli/check/conf/cluster.c contrib/cli/check/conf/cluster.h
+spillway_conf_SOURCES += contrib/cli/check/conf/review.c contrib/cli/check/conf/review.h
+spillway_conf_SOURCES += contrib/cli/check/conf/route.c contrib/cli/check/conf/route.h
+spillway_conf_SOURCES += contrib/cli/check/conf/suggest.c contrib/cli/check/conf/suggest.h
+endif

@@ -1,0 +1,2 @@
+contrib_cli_libcli_la_SOURCES += contrib/cli/explain/explain.c contrib/cli/explain/explain.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/explain/story.c contrib/cli/explain/story.h
