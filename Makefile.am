@@ -15,6 +15,7 @@ include plugin/local.mk
 include contrib/cli/local.mk
 include tests/bench/solver.mk
 include tests/cluster/local.mk
+include contrib/local.mk
 include tests/unit/local.mk
 include tests/fuzz/local.mk
 

@@ -9,6 +9,8 @@ if BUILD_PLUGIN
 confreaderdir = $(bindir)/../libexec/spillway
 confreader_PROGRAMS = spillway-conf
 spillway_conf_CPPFLAGS = $(AM_CPPFLAGS) $(SLURM_CPPFLAGS)
+# Or the loader would compare the size of slurm_conf with another release's.
+spillway_conf_CFLAGS = $(AM_CFLAGS) -fPIC
 spillway_conf_LDFLAGS = -Wl,-rpath,$(slurmlibdir) -Wl,--as-needed
 spillway_conf_LDADD = contrib/cli/libcli.la -L$(slurmlibdir) -lslurmfull
 spillway_conf_SOURCES = contrib/cli/check/conf/main.c

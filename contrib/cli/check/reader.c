@@ -1,8 +1,9 @@
 #include "contrib/cli/check/reader.h"
 
-#include "contrib/cli/check/release.h"
+#include <string.h>
 
-char *reader_run(const char *program, const char *argument, const char *conf,
+/* Returns the output, or NULL if the program failed. Always sets complaints. */
+static char *run(const char *program, const char *argument, const char *conf,
 		 char **complaints)
 {
 	const char *argv[] = { program, argument, NULL };
@@ -29,6 +30,22 @@ char *reader_run(const char *program, const char *argument, const char *conf,
 	return NULL;
 }
 
+char *reader_release(const char *program, const char *conf, char **complaints)
+{
+	g_autofree char *output = run(program, "-V", conf, complaints);
+	const char *space = output ? strchr(output, ' ') : NULL;
+	size_t length = space ? strspn(space + 1, "0123456789.") : 0;
+
+	if (output) {
+		g_free(*complaints);
+		*complaints =
+			length ? NULL
+			       : g_strdup_printf("%s -V printed no release",
+						 program);
+	}
+	return length ? g_strndup(space + 1, length) : NULL;
+}
+
 /* Beside the command in a build, and near it once installed. */
 static char *find_reader(void)
 {
@@ -43,16 +60,30 @@ static char *find_reader(void)
 				       folder);
 }
 
+/* Slurm's records change even between micro releases. */
+static char *why_unfit(const char *reader, const char *conf)
+{
+	g_autofree char *complaints = NULL, *release = NULL;
+
+	if (!*BUILT_FOR)
+		return g_strdup("this spillway was built with "
+				"--disable-plugin, and cannot read slurm.conf");
+	release = reader_release(reader, conf, &complaints);
+	if (!g_strcmp0(release, BUILT_FOR))
+		return NULL;
+	return g_strdup_printf("Spillway is built for Slurm " BUILT_FOR
+			       ", and must be rebuilt: Slurm's library %s %s",
+			       release ? "is" : "does not load:",
+			       release ? release : complaints);
+}
+
 json_object *reader_ask(const char *request, const char *conf,
 			char **complaints)
 {
 	g_autofree char *reader = find_reader(), *output = NULL;
 
-	if (*BUILT_FOR)
-		output = reader_run(reader, request, conf, complaints);
-	else
-		*complaints = g_strdup(
-			"this spillway was built with --disable-plugin, and "
-			"cannot read slurm.conf");
+	*complaints = why_unfit(reader, conf);
+	if (!*complaints)
+		output = run(reader, request, conf, complaints);
 	return output ? json_tokener_parse(output) : NULL;
 }

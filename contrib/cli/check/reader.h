@@ -7,12 +7,18 @@
 
 #include "contrib/cli/status/document.h"
 
+/* Empty in a build without the plugin */
+#ifdef SLURM_RELEASE
+#define BUILT_FOR SLURM_RELEASE
+#else
+#define BUILT_FOR ""
+#endif
+
 /*
- * Runs a program with SLURM_CONF set to conf, if that is not NULL. Returns its
- * output, or NULL if it failed. complaints is set in either case.
+ * The Slurm release that a program prints for -V, or NULL and why not in
+ * complaints. conf may be NULL, here and below.
  */
-char *reader_run(const char *program, const char *argument, const char *conf,
-		 char **complaints);
+char *reader_release(const char *program, const char *conf, char **complaints);
 
 /*
  * The answer of spillway-conf to "check" or "locate", or NULL. complaints has

@@ -31,28 +31,17 @@ static char *find_slurmctld(void)
 	return g_strdup(CONFIGURED_SLURMCTLD);
 }
 
-static char *leading_release(const char *text, size_t length)
-{
-	char *release = g_strndup(text, MIN(length, 32));
-
-	release[strspn(release, "0123456789.")] = '\0';
-	return release;
-}
-
 bool release_check_slurm(json_object *findings, const char *slurmctld,
 			 const char *conf)
 {
 	g_autofree char *path =
 		slurmctld ? g_strdup(slurmctld) : find_slurmctld();
-	g_autofree char *complaints = NULL, *release = NULL;
-	g_autofree char *output = reader_run(path, "-V", conf, &complaints);
-	const char *space = output ? strchr(output, ' ') : NULL;
+	g_autofree char *complaints = NULL;
+	g_autofree char *release = reader_release(path, conf, &complaints);
 
-	release = space ? leading_release(space + 1, strlen(space + 1))
-			: g_strdup("");
-	if (g_str_equal(release, BUILT_FOR))
+	if (!g_strcmp0(release, BUILT_FOR))
 		return true;
-	if (*release)
+	if (release)
 		findings_add(
 			findings, SEVERITY_ERROR, "release",
 			"Spillway is built for Slurm " BUILT_FOR
@@ -62,7 +51,7 @@ bool release_check_slurm(json_object *findings, const char *slurmctld,
 		findings_add(findings, SEVERITY_ERROR, "release",
 			     "cannot tell which Slurm is installed; give "
 			     "--slurmctld (%s)",
-			     output ? "-V printed no release" : complaints);
+			     complaints);
 	return false;
 }
 
@@ -79,7 +68,7 @@ static char *release_of_plugin(const char *path)
 	if (!mark)
 		return NULL;
 	mark += strlen(MARK);
-	return leading_release(mark, contents + length - mark);
+	return g_strndup(mark, strspn(mark, "0123456789."));
 }
 
 /* As Slurm does, go on to the next folder after a file that does not load. */

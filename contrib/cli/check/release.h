@@ -8,13 +8,6 @@
 #include <json.h>
 #include <stdbool.h>
 
-/* Empty in a build without the plugin */
-#ifdef SLURM_RELEASE
-#define BUILT_FOR SLURM_RELEASE
-#else
-#define BUILT_FOR ""
-#endif
-
 /*
  * Returns false, with a finding, if slurmctld is of another release than this
  * command. slurmctld is a path, or NULL for the Slurm on PATH.

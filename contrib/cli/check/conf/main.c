@@ -1,7 +1,8 @@
 /*
  * spillway-conf locate|check: reads SLURM_CONF, or Slurm's default file, with
  * Slurm's own parser and prints JSON for the spillway command. On a bad file
- * the parser says why and ends the process.
+ * the parser says why and ends the process. -V prints the release of Slurm's
+ * library, without which nothing else is safe to ask.
  */
 #include <errno.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include "contrib/cli/check/conf/review.h"
 #include "contrib/cli/command.h"
 #include "contrib/cli/table.h"
+#include "src/common/proc_args.h"
 
 /* Or the parser would wait a minute for an included file that is missing. */
 unsigned sleep(unsigned seconds G_GNUC_UNUSED)
@@ -19,17 +21,7 @@ unsigned sleep(unsigned seconds G_GNUC_UNUSED)
 
 static bool is_usable(const char *file)
 {
-	long found = slurm_api_version();
-
-	/* Slurm's records change even between micro releases. */
-	if (found != SLURM_VERSION_NUMBER)
-		fprintf(stderr,
-			"Spillway is built for Slurm " SLURM_RELEASE
-			", but Slurm's library is %ld.%02ld.%ld; rebuild "
-			"Spillway\n",
-			SLURM_VERSION_MAJOR(found), SLURM_VERSION_MINOR(found),
-			SLURM_VERSION_MICRO(found));
-	else if (access(file, R_OK))
+	if (access(file, R_OK))
 		fprintf(stderr, "cannot read %s: %s\n", file,
 			g_strerror(errno));
 	else if (!g_file_test(file, G_FILE_TEST_IS_REGULAR))
@@ -56,6 +48,10 @@ int main(int argc, char **argv)
 	if (argc != 2) {
 		fputs("spillway-conf is run by `spillway check`\n", stderr);
 		return STATUS_USAGE;
+	}
+	if (g_str_equal(argv[1], "-V")) {
+		print_slurm_version();
+		return STATUS_OK;
 	}
 	if (!is_usable(file))
 		return STATUS_FAILED;

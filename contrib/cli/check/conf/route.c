@@ -119,8 +119,8 @@ static void check_access(route_t *route)
 	if (excludes(home->allow_accounts, home->deny_accounts,
 		     there->allow_accounts, there->deny_accounts))
 		never(route, REASON_ACCESS,
-		      "by AllowAccounts and DenyAccounts, no account is named "
-		      "for both");
+		      "by AllowAccounts and DenyAccounts no account may use "
+		      "both, unless it is below one that is named");
 	if (excludes(home->allow_qos, home->deny_qos, there->allow_qos,
 		     there->deny_qos))
 		never(route, REASON_ACCESS,
@@ -245,8 +245,8 @@ static void check_nodes(route_t *route)
 	if (nodes.cloud == nodes.count &&
 	    !(route->lender->allow & ALLOW_POWER_UP))
 		never(route, REASON_ASLEEP,
-		      "the receiver has only cloud nodes, and no guest powers "
-		      "one up without spillway_allow=power_up");
+		      "the receiver has only cloud nodes, which sleep unless "
+		      "its own jobs wake them; see spillway_allow=power_up");
 	check_shapes(route, &nodes);
 }
 
