@@ -1,0 +1,233 @@
+#!/usr/bin/env bats
+# `spillway check` with the installed Slurm's parser. Only the last tests start
+# daemons, to hold its verdicts against the plugin's.
+# shellcheck disable=SC2154 # helpers' variables
+
+load helpers
+
+setup() {
+	PATH=${SLURM_PREFIX:+$SLURM_PREFIX/bin:}$PATH
+	export SLURM_CONF=$BATS_TEST_TMPDIR/slurm.conf
+	cd "$BATS_TEST_TMPDIR" || return
+	plugins=$build/plugin/.libs
+}
+
+# conf PARAMS [LINE]...
+conf() {
+	printf '%s\n' ClusterName=test SlurmctldHost=127.0.0.1 "PluginDir=$plugins" \
+		SchedulerType=sched/spillway SelectType=select/cons_tres \
+		SelectTypeParameters=CR_Core_Memory ${1:+"SchedulerParameters=$1"} \
+		'NodeName=DEFAULT CPUs=4 RealMemory=4000' 'NodeName=n[1-9]' "${@:2}" >slurm.conf
+}
+
+# route WORDS-OF-A WORDS-OF-B [PARAMS [LINE]...]: a file with the route a>b.
+route() {
+	conf "spillway_routes=a>b${3:+,$3}" "${@:4}" \
+		"PartitionName=a $([[ $1 == *Nodes=[a-zA-Z]* ]] || echo 'Nodes=n[1-2]') $1" \
+		"PartitionName=b $([[ $2 == *Nodes=[a-zA-Z\"]* ]] || echo 'Nodes=n[3-4]') $2"
+}
+
+# finds [SEVERITY:CODE]...: these findings, and no others.
+finds() {
+	local report
+	report=$(spillway check --json) || true
+	echo "$report"
+	[[ $(jq -r '.findings | map("\(.severity):\(.code)") | join(" ")' <<<"$report") == "$*" ]]
+	[[ $(jq .ok <<<"$report") == "$([[ $* == *error:* ]] && echo false || echo true)" ]]
+}
+
+# gives FINDING ARGUMENTS-OF-ROUTE...
+gives() {
+	route "${@:2}"
+	finds ${1:+"$1"}
+}
+
+@test "a good file passes, named or in SLURM_CONF, however it is saved" {
+	route '' ''
+	run -0 spillway check --strict
+	[[ $output == *'0 errors, 0 warnings (mode on, 1 of 1 routes open'* ]]
+	sed 's/$/ # why\r/; s/PartitionName/partitionname/' slurm.conf >'other file'
+	SLURM_CONF=/nonexistent spillway check --strict 'other file'
+}
+
+@test "Include, NodeSet and DEFAULT lines are followed" {
+	printf '%s\n' 'NodeName=m[1-2] Features=big,new' 'NodeSet=bigs Feature=big' \
+		'NodeSet=smalls Nodes=n[1-2]' >nodes.conf
+	gives '' Nodes=smalls Nodes=bigs '' 'Include nodes.conf'
+	gives warning:same_nodes 'Nodes=bigs,smalls' Nodes=m1,n2 '' 'Include nodes.conf'
+	gives warning:same_nodes Nodes=ALL ''
+	gives warning:receiver_down State=UP '' '' 'PartitionName=DEFAULT State=DOWN'
+	gives error:slurm_conf '' Nodes=n3,x7
+}
+
+@test "a file that Slurm rejects gets Slurm's message, at once" {
+	conf '' Colour=blue
+	run -1 spillway check
+	[[ $output == *'unrecognized key: Colour'*'were not checked'* ]]
+	conf '' 'Include missing.conf'
+	run -1 timeout 30 spillway check
+	[[ $output == *missing.conf* && $output != *retrying* ]]
+	run -1 spillway check --json nothing.conf
+	jq -e '.ok == false and (.findings[0].message | test("cannot read nothing.conf"))' <<<"$output"
+	run -1 spillway check .
+	[[ $output == *'not a regular file'* ]]
+	run -2 spillway check one two
+}
+
+@test "every fault in the options is named" {
+	conf spillway_grups=a+b,spillway_t1=much,spillway_routes=a\>c+Deferred \
+		'PartitionName=a Nodes=n1' 'PartitionName=Deferred Nodes=n2'
+	run -1 spillway check
+	[[ $output == *"'spillway_grups'; the nearest is spillway_groups"* ]]
+	[[ $output == *"spillway_t1: bad value 'much'"* ]]
+	[[ $output == *"Slurm's own option 'defer'"* ]]
+	[[ $output == *"no partition matches 'c'"* ]]
+	gives error:partition '' '' spillway_t1@c=90%
+}
+
+@test "routes that states, options or sizes shut" {
+	gives warning:home_down State=DRAIN ''
+	gives warning:reservation ReqResv=YES ''
+	gives warning:no_nodes '' 'Nodes=""'
+	gives '' '' 'Nodes=""' '' MaxNodeCount=20
+	gives warning:max_lend '' '' spillway_max_lend@b=10%
+	gives '' '' '' spillway_max_lend@b=12.5%
+	gives warning:above_t1 '' '' spillway_t1=0%
+	gives warning:guest_time '' '' spillway_max_guest_time=30s
+	gives warning:size '' MinNodes=3
+	gives warning:size MinNodes=2 MaxNodes=1
+	gives warning:not_neighbour '' '' 'spillway_routes=a>c+b,spillway_neighbours=1' \
+		'PartitionName=c Nodes=n9'
+}
+
+@test "routes that access rules shut" {
+	gives warning:access '' RootOnly=YES
+	gives warning:access '' ReqResv=YES
+	gives warning:access AllowAccounts=x,y AllowAccounts=z
+	gives warning:access AllowAccounts=x DenyAccounts=y,x
+	gives warning:access DenyQos=long AllowQos=long
+	gives warning:access AllowGroups=x AllowGroups=y
+	gives '' AllowAccounts=x,y AllowAccounts=y,z
+	gives '' AllowAccounts=x,y DenyAccounts=x
+	gives '' AllowAccounts=x AllowAccounts=ALL
+	gives note:access '' AllowGroups=y
+}
+
+@test "routes that need spillway_allow" {
+	local tiers=(PreemptType=preempt/partition_prio PreemptMode=REQUEUE
+		'PartitionName=owner Nodes=n4 PriorityTier=9')
+	local cloud='NodeName=c[1-2] State=CLOUD'
+	gives warning:dearer '' TRESBillingWeights=CPU=2
+	gives warning:dearer TRESBillingWeights=Mem=1G TRESBillingWeights=Mem=0.01
+	gives '' TRESBillingWeights=Mem=1 TRESBillingWeights=Mem=1024G
+	gives '' TRESBillingWeights=CPU=2 ''
+	gives note:dearer TRESBillingWeights=CPU=1,Mem=1G TRESBillingWeights=CPU=2
+	gives note:dearer '' TRESBillingWeights=CPU=1,GRES/gpu=9
+	gives '' '' TRESBillingWeights=CPU=2 spillway_allow@b=dearer
+	gives warning:preemptible '' OverSubscribe=FORCE:2
+	gives '' '' OverSubscribe=FORCE:1
+	gives warning:preemptible '' '' '' "${tiers[@]}"
+	gives '' '' PreemptMode=OFF '' "${tiers[@]}"
+	gives '' '' '' spillway_allow=preemptible "${tiers[@]}"
+	gives warning:asleep '' 'Nodes=c[1-2]' '' "$cloud"
+	gives '' '' 'Nodes=c[1-2]' spillway_allow=power_up "$cloud"
+}
+
+@test "routes that carry only some jobs get a note" {
+	gives note:time_limit '' MaxTime=60
+	gives '' DefaultTime=60 MaxTime=60
+	gives note:guest_time '' '' spillway_max_guest_time=4h
+	gives note:more_cpus '' OverSubscribe=EXCLUSIVE
+	gives note:memory '' Nodes=m1 '' 'NodeName=m1 RealMemory=1000'
+	gives '' DefMemPerCPU=100 Nodes=m1 '' 'NodeName=m1 RealMemory=1000'
+	gives note:opted_out '' '' spillway_jobs=unpinned
+	spillway check --strict
+}
+
+@test "job_submit, the scheduler and the metrics file are looked at" {
+	gives warning:job_submit '' '' '' JobSubmitPlugins=require_timelimit,lua
+	run -0 spillway check
+	[[ $output == *job_submit/lua* ]]
+	run -1 spillway check --strict
+	gives warning:metrics_file '' '' spillway_metrics_file=/nonexistent/s.prom
+	gives '' '' '' "spillway_metrics_file=/tmp/s.prom"
+	sed -i s,sched/spillway,sched/backfill, slurm.conf
+	finds warning:scheduler
+}
+
+@test "with no routes it suggests groups, which then pass" {
+	local cluster=('NodeName=g[1-3] Features=new' 'NodeName=m1 RealMemory=3900'
+		'PartitionName=a Nodes=n[1-2]' 'PartitionName=new1 Nodes=g1'
+		'PartitionName=Deferred Nodes=n3' 'PartitionName=new2 Nodes=g[2-3]'
+		'PartitionName=c Nodes=m1' 'PartitionName=owned Nodes=n5 AllowGroups=root'
+		'PartitionName=dear Nodes=n6 TRESBillingWeights=CPU=2'
+		'PartitionName=debug Nodes=n1')
+	conf '' "${cluster[@]}"
+	groups=$(spillway check --json | jq -r .suggested_groups)
+	[[ $groups == 'a+[D]eferred+c/new1+new2' ]]
+	spillway check | grep -F "spillway_groups=$groups"
+	conf "spillway_groups=$groups,spillway_log=moves" "${cluster[@]}" DefMemPerCPU=100
+	finds
+	conf ''
+	finds warning:no_route
+}
+
+@test "a missing plugin, or one for another release, is an error" {
+	local good=$plugins
+	mkdir old
+	plugins=$PWD/old
+	gives error:no_plugin '' ''
+	sed -E 's/(spillway-built-for=)[0-9]{2}/\121/' "$good/sched_spillway.so" >old/sched_spillway.so
+	run -1 spillway check
+	[[ $output == *'old/sched_spillway.so is built for Slurm 21.'* ]]
+	plugins=$PWD/old:$good
+	gives '' '' ''
+}
+
+@test "after an upgrade of Slurm it still starts, and says to rebuild" {
+	route '' ''
+	mkdir -p next/{bin,sbin}
+	printf '#!/bin/sh\necho slurm 99.05.1\n' >next/sbin/slurmctld
+	chmod +x next/sbin/slurmctld
+	PATH=$PWD/next/bin:$PATH run -1 spillway check
+	[[ $output == *'next/sbin/slurmctld is 99.05.1'*Rebuild* ]]
+	run -1 spillway check --slurmctld next/sbin/slurmctld
+	[[ $output == *'is 99.05.1'* ]]
+	run -0 ldd "$build/spillway"
+	[[ $output != *slurm* ]]
+}
+
+# agrees REASON: check shuts a>b for it, and so does the plugin for a real job.
+agrees() {
+	spillway check --json | jq -e ".findings | map(.code) == [\"$1\"]"
+	job=$(submit -p a)
+	wait_until refused "$job" "$1"
+	scancel "$job"
+}
+
+refused() {
+	[[ $(spillway explain --json "$1" | jq -r '.routes[0].reason') == "$2" ]]
+}
+
+@test "the plugin refuses what check says it will" {
+	start_cluster -p a:1x2 -p b:1x2 -p c:1x1 -p 'cloud:1x2 State=CLOUD' \
+		--params 'spillway_routes=a>b'
+	wait_until job_is "$(submit -p a -n 2)" RUNNING a
+	while read -r reason words; do
+		sandbox set "PartitionName=b $words"
+		agrees "$reason"
+	done <<-EOF
+		dearer Nodes=b-1 TRESBillingWeights=CPU=2
+		preemptible Nodes=b-1 OverSubscribe=FORCE:2
+		access Nodes=b-1 ReqResv=YES
+		more_cpus Nodes=b-1 OverSubscribe=EXCLUSIVE
+		asleep Nodes=cloud-1
+		size Nodes=b-1,c-1 MinNodes=2
+	EOF
+}
+
+@test "whole nodes at home do not fit smaller ones" {
+	start_cluster -p 'a:1x2 OverSubscribe=EXCLUSIVE' -p b:4x1 --params 'spillway_routes=a>b'
+	wait_until job_is "$(submit -p a)" RUNNING a
+	agrees memory
+}
