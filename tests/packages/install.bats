@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # A new user's ways in, outside the checkout. The tests run in order, each on
 # what the one before has left. See tests/packages/run.
+# shellcheck disable=SC2154 # helpers' variables
 
 load ../cluster/helpers
 

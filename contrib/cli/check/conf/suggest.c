@@ -123,7 +123,7 @@ char *suggest_groups(const cluster_t *cluster, const settings_t *settings)
 {
 	g_autoptr(GPtrArray) kinds = g_ptr_array_new_with_free_func(
 		(GDestroyNotify) g_ptr_array_unref);
-	g_autofree bool *taken = g_new0(bool, cluster->count);
+	bool *taken = g_new0(bool, cluster->count);
 	survey_t survey = { cluster, settings, kinds };
 	GString *text = g_string_new("");
 
@@ -135,6 +135,7 @@ char *suggest_groups(const cluster_t *cluster, const settings_t *settings)
 	for (int i = 0; i < cluster->count; i++)
 		if (!taken[i])
 			gather(&survey, i, taken, text);
+	g_free(taken);
 	hide_slurm_words(text);
 	return g_string_free(text, !text->len);
 }
