@@ -121,7 +121,6 @@ static double find_root(gsl_multiroot_function *function, double *start)
 		}
 	}
 	gsl_multiroot_fsolver_free(solver);
-	g_free(chain->p);
 	return queue;
 }
 
@@ -132,18 +131,23 @@ double gsl_queue_by_states(const station_t *station)
 	truncated_t chain = truncate_chain(station);
 	gsl_multiroot_function function = { state_residuals, chain.states,
 					    &chain };
-	double total = fill_states(&chain, 1, 0);
+	double total = fill_states(&chain, 1, 0), queue;
 
 	for (int l = 0; l < chain.states; l++)
 		chain.p[l] /= total;
-	return find_root(&function, chain.p);
+	queue = find_root(&function, chain.p);
+	g_free(chain.p);
+	return queue;
 }
 
 double gsl_queue_by_zones(const station_t *station)
 {
 	truncated_t chain = truncate_chain(station);
 	gsl_multiroot_function function = { zone_residuals, 2, &chain };
+	double queue;
 
 	fill_states(&chain, 1, 0);
-	return find_root(&function, (double[]){ chain.not_low, chain.high });
+	queue = find_root(&function, (double[]){ chain.not_low, chain.high });
+	g_free(chain.p);
+	return queue;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # `spillway solve`, against the reference values and as people use it.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2016,SC2154 # jq has its own variables; bats sets stderr
 
 bats_require_minimum_version 1.5.0
 

@@ -141,11 +141,10 @@ static void complain(void *context G_GNUC_UNUSED, complaint_t kind,
 		     kind == COMPLAINT_WARNING ? "warning: " : "", text);
 }
 
-static int advise(const options_t *options, const sizes_t *sizes)
+static int advise(const options_t *options, const sizes_t *sizes,
+		  tuned_partition_t *partitions)
 {
 	int count = (int) sizes->names->len;
-	g_autofree tuned_partition_t *partitions =
-		g_new0(tuned_partition_t, count);
 	g_autofree char *params = join_params(options, count);
 	g_autoptr(GError) error = NULL;
 	advice_t advice = { .params = params, .partitions = partitions };
@@ -178,6 +177,8 @@ int tune_command(int argc, char **argv)
 	g_autoptr(trace_t) no_jobs = trace_new();
 	g_autoptr(sizes_t) sizes = sizes_new(no_jobs);
 	g_autoptr(GError) error = NULL;
+	tuned_partition_t *partitions;
+	int status;
 
 	/* It has options of its own, so it must be seen before any is parsed.
 	 */
@@ -193,5 +194,8 @@ int tune_command(int argc, char **argv)
 				    "give --partitions; see --help");
 	if (!sizes_parse(sizes, options.partitions, &error))
 		return command_fail(STATUS_USAGE, "%s", error->message);
-	return advise(&options, sizes);
+	partitions = g_new0(tuned_partition_t, sizes->names->len);
+	status = advise(&options, sizes, partitions);
+	g_free(partitions);
+	return status;
 }
