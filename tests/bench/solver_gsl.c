@@ -18,7 +18,7 @@ static truncated_t truncate_chain(const station_t *station)
 		(int) (fmax(station->t2, station->slots) +
 		       log(1e-9) / log(station->arrivals / station->slots));
 
-	return (truncated_t){ station, states, g_new(double, states), 0, 0, 0 };
+	return (truncated_t){ .station = station, .states = states };
 }
 
 static void births(const station_t *station, double not_low, double high,
@@ -131,12 +131,13 @@ double gsl_queue_by_states(const station_t *station)
 	truncated_t chain = truncate_chain(station);
 	gsl_multiroot_function function = { state_residuals, chain.states,
 					    &chain };
+	double *p = chain.p = g_new(double, chain.states);
 	double total = fill_states(&chain, 1, 0), queue;
 
 	for (int l = 0; l < chain.states; l++)
 		chain.p[l] /= total;
 	queue = find_root(&function, chain.p);
-	g_free(chain.p);
+	g_free(p);
 	return queue;
 }
 
@@ -144,10 +145,10 @@ double gsl_queue_by_zones(const station_t *station)
 {
 	truncated_t chain = truncate_chain(station);
 	gsl_multiroot_function function = { zone_residuals, 2, &chain };
-	double queue;
+	double *p = chain.p = g_new(double, chain.states), queue;
 
 	fill_states(&chain, 1, 0);
 	queue = find_root(&function, (double[]){ chain.not_low, chain.high });
-	g_free(chain.p);
+	g_free(p);
 	return queue;
 }

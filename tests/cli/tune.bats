@@ -17,6 +17,7 @@ rejects() {
 
 @test "hour-long jobs on mutual routes keep 100%" {
 	picks '([.partitions[] | .t1, .t2] | unique) == [1] and .wait_unbalanced == null and
+		.slurm_conf == "SchedulerParameters=spillway_groups=a+b+c" and
 		.wait < .wait_corrected and (.cluster_phi - 0.8 | fabs) < 1e-9' \
 		--partitions a=128,b=128,c=64 --phi 1.2,0.5,0.6
 }
@@ -48,6 +49,7 @@ rejects() {
 
 @test "wrong input is refused with its cause" {
 	rejects 'give --partitions' --phi 0.5
+	rejects 'nothing to tune' --partitions a=8 --phi 0.5
 	rejects 'give --phi' --partitions a=8,b=8
 	rejects 'one value or 2, not 3' --partitions a=8,b=8 --phi 1,2,3
 	rejects "'nan' is not a number" --partitions a=8,b=8 --phi nan

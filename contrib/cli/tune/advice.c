@@ -26,6 +26,12 @@ static knobs_t knobs_of(const advice_t *advice, int i)
 			       partition->knobs, partition->capacity.cpus));
 }
 
+/* A wait of 1e-40 s is none. */
+static void add_figure(table_t *table, double number)
+{
+	table_add_number(table, number < 1e-9 ? 0 : number);
+}
+
 static table_t *make_table(const advice_t *advice)
 {
 	table_t *table = table_new(columns, G_N_ELEMENTS(columns));
@@ -49,7 +55,7 @@ static table_t *make_table(const advice_t *advice)
 
 		table_add_text(table, advice->settings->partitions[i].name);
 		for (size_t k = 0; k < G_N_ELEMENTS(numbers); k++)
-			table_add_number(table, numbers[k]);
+			add_figure(table, numbers[k]);
 	}
 	return table;
 }
@@ -184,7 +190,7 @@ static table_t *make_effect(const advice_t *advice)
 			sums[k] += jobs * values[k];
 	}
 	for (int k = 0; k < EFFECTS; k++)
-		table_add_number(table, sums[k] / all_jobs);
+		add_figure(table, sums[k] / all_jobs);
 	return table;
 }
 

@@ -85,16 +85,21 @@ static void append_param(GString *params, const char *key, const char *value)
 				       key, value);
 }
 
-static char *join_params(const options_t *options, size_t partitions)
+static char *join_params(const options_t *options, const GPtrArray *names)
 {
 	g_autofree char *lowered =
 		g_ascii_strdown(options->params ? options->params : "", -1);
 	GString *params = g_string_new("");
+	bool grouped = names->len > 1 && !options->routes &&
+		       !strstr(lowered, "spillway_groups") &&
+		       !strstr(lowered, "spillway_routes");
 
-	if (partitions > 1 && !options->routes &&
-	    !strstr(lowered, "spillway_groups") &&
-	    !strstr(lowered, "spillway_routes"))
-		append_param(params, "spillway_groups=", "*");
+	/* By name, since the line may go to a cluster that has other
+	 * partitions. */
+	for (guint i = 0; grouped && i < names->len; i++)
+		g_string_append_printf(
+			params, "%s%s",
+			i ? "+" : "spillway_groups=", (char *) names->pdata[i]);
 	append_param(params, "", options->params);
 	append_param(params, "spillway_routes=", options->routes);
 	append_param(params, "spillway_move_cost=", options->move_cost);
@@ -145,7 +150,7 @@ static int advise(const options_t *options, const sizes_t *sizes,
 		  tuned_partition_t *partitions)
 {
 	int count = (int) sizes->names->len;
-	g_autofree char *params = join_params(options, count);
+	g_autofree char *params = join_params(options, sizes->names);
 	g_autoptr(GError) error = NULL;
 	advice_t advice = { .params = params, .partitions = partitions };
 	settings_t *settings;
@@ -160,6 +165,12 @@ static int advise(const options_t *options, const sizes_t *sizes,
 		(listener_t){ complain, NULL });
 	if (!settings)
 		return STATUS_USAGE;
+	if (!settings->route_count) {
+		settings_free(settings);
+		return command_fail(STATUS_USAGE,
+				    "no route joins two partitions, so there "
+				    "is nothing to tune");
+	}
 	advice.status = tuner_retune(settings, partitions, 0, probe_cost,
 				     &advice.cluster_phi);
 	if (advice.status != TUNER_FAILED)
