@@ -30,3 +30,4 @@ EXTRA_DIST += contrib/figures
 EXTRA_DIST += contrib/demo contrib/test tests/bench/latency
 EXTRA_DIST += tests/bench/waits tests/bench/stretches tests/bench/replay-speed
 EXTRA_DIST += tests/bench/scale tests/bench/scale-load.c
+EXTRA_DIST += tests/bench/real-waits tests/chaos
