@@ -34,5 +34,6 @@ spoil() {
 	spoil counter counters 's/(GrpSubmitJobs=N)\(0\)/\1(1)/'
 	spoil counter calm-counters 's/(GrpJobsAccrue=N)\(0\)/\1(1)/'
 	spoil preempted log/slurmctld.log '1i preempted to reclaim resources for JobId=0'
+	spoil stayed log/slurmctld.log 's/(sched: Allocate .*Partition=)hot/\1nowhere/'
 	rm -r "$evidence"
 }
