@@ -40,11 +40,12 @@ forbids() {
 
 @test "the receiver's lists of accounts and QOS hold, quietly" {
 	a_to_b --accounting -p a:1x1 -p b:1x4
+	manage add account other
 	manage add qos other
 	controller_knows 'QOS=other'
 	fill a
-	forbids access DenyAccounts=users DenyAccounts=root
-	forbids access AllowAccounts=root AllowAccounts=users
+	forbids access DenyAccounts=users DenyAccounts=other
+	forbids access AllowAccounts=other AllowAccounts=users
 	forbids access DenyQos=normal DenyQos=other
 	forbids access AllowQos=other AllowQos=normal
 	not log_has 'not permitted to use'
@@ -199,7 +200,7 @@ forbids() {
 }
 
 @test "preemption by QOS is neither used nor newly risked" {
-	a_to_b --accounting -p 'a:1x2 AllowQos=normal,high' -p b:2x2 \
+	a_to_b --accounting -p a:1x2 -p b:2x2 \
 		PreemptType=preempt/qos PreemptMode=CANCEL
 	manage add qos high preempt=normal
 	manage modify account users set qos+=high

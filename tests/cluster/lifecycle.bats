@@ -59,10 +59,22 @@ saved_history() {
 	moves "$(submit -p a)"
 	scontrol requeue "$guest"
 	wait_until job_is "$guest" PENDING a
-
-	sandbox start slurmctld
-	moves "$(submit -p a)"
 	[[ $(saved_history) == '4 4' ]]
+}
+
+@test "a backup can take over twice" {
+	[[ $(sinfo -V) != *' 2'[5-9].* ]] || skip "stock Slurm's own backup hangs in handing back"
+	balance 'spillway_routes=a>b' --backup -p a:1x1 -p b:1x4 SlurmctldTimeout=3
+	fill a
+	LOG=$CLUSTER/log/backup.log
+	for round in 1 2; do
+		sandbox stop slurmctld
+		has_loaded() { (($(log_count 'spillway: config') == round)); }
+		wait_until 60 has_loaded
+		moves "$(submit -p a)"
+		sandbox start slurmctld
+		moves "$(submit -p a)"
+	done
 }
 
 @test "a torn, foreign or newer state file gives one line and a cold start" {

@@ -48,7 +48,7 @@ load balancing
 	wait_until log_has "skip JobId=$job .*reason=heterogeneous"
 	scancel "$blocker"
 	wait_until jobs_are 2 -t running -p a
-	log_has 'sched/backfill: .*Started'
+	[[ $(sdiag) == *'backfilled heterogeneous job components: 2'* ]]
 	not log_has 'spillway: move '
 }
 
@@ -107,14 +107,15 @@ load balancing
 }
 
 @test "a start that the select plugin refuses leaves the record as it was" {
-	start_cluster -p a:2x2 -p 'b:3x2 OverSubscribe=EXCLUSIVE DefMemPerCPU=700 DefaultTime=5'
+	a_to_b -p a:2x2 -p 'b:3x2 OverSubscribe=EXCLUSIVE DefMemPerCPU=700 DefaultTime=5'
 	fill a
 	occupy b -w b-2
+	scontrol update partition=b state=down
 	job=$(submit_untimed -p a -N 2 -n 4 --contiguous)
 	array=$(submit_untimed -p a -N 2 -n 4 --contiguous -a 1-3)
-	wait_until is_planned "$job"
+	wait_until is_planned "$array"
 	before=$(record_of "$job" && record_of "$array")
-	rebalance 'spillway_routes=a>b'
+	scontrol update partition=b state=up
 	is_refused "$job" no_nodes
 	wait_until log_has "skip JobId=$array .*no_nodes"
 	diff <(echo "$before") <(record_of "$job" && record_of "$array")
@@ -135,7 +136,8 @@ load balancing
 }
 
 @test "a partition that the user sets by hand is the job's home" {
-	balance 'spillway_routes=c>b' -p a:1x1 -p b:1x1 -p c:1x1
+	# Without accounting, Slurm 26.05 fails to change a job's partition.
+	balance 'spillway_routes=c>b' --accounting -p a:1x1 -p b:1x1 -p c:1x1
 	fill a && fill c
 	job=$(submit -p a)
 	stays "$job"

@@ -53,7 +53,7 @@ only_short_guests_enter() {
 }
 
 @test "a job beyond bf_max_job_test is safe" {
-	balance 'spillway_routes=a>b,bf_max_job_test=1' -p a:1x1 -p b:2x2
+	balance 'spillway_routes=a>b,bf_max_job_test=1,bf_node_space_size=100' -p a:1x1 -p b:2x2
 	fill a -t 600
 	wait_until is_planned "$(submit -p a --comment spillway:no)"
 	occupy b -n 2 -w b-1
@@ -107,8 +107,7 @@ only_short_guests_enter() {
 }
 
 @test "room that the owner's job is about to take is not lent" {
-	balance 'spillway_routes=a>b,defer,sched_interval=3600,bf_interval=3600,batch_sched_delay=3600' \
-		-p a:1x1 -p b:2x2
+	balance 'spillway_routes=a>b,defer,sched_interval=-1,bf_interval=-1' -p a:1x1 -p b:2x2
 	scontrol update node=a-1 state=drain reason=test
 	owner=$(submit -p b -n 2)
 	moves "$(submit -p a -n 1)"
