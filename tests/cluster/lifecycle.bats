@@ -63,8 +63,8 @@ saved_history() {
 }
 
 @test "a backup can take over twice" {
-	[[ $(sinfo -V) != *' 2'[5-9].* ]] || skip "stock Slurm's own backup hangs in handing back"
 	balance 'spillway_routes=a>b' --backup -p a:1x1 -p b:1x4 SlurmctldTimeout=3
+	[[ $(sinfo -V) != *' 26.'* ]] || skip "stock Slurm's own backup hangs in handing back"
 	fill a
 	LOG=$CLUSTER/log/backup.log
 	for round in 1 2; do

@@ -113,7 +113,7 @@ load balancing
 	scontrol update partition=b state=down
 	job=$(submit_untimed -p a -N 2 -n 4 --contiguous)
 	array=$(submit_untimed -p a -N 2 -n 4 --contiguous -a 1-3)
-	wait_until is_planned "$array"
+	wait_until is_planned "$job"
 	before=$(record_of "$job" && record_of "$array")
 	scontrol update partition=b state=up
 	is_refused "$job" no_nodes
