@@ -63,7 +63,7 @@ gives() {
 @test "a file that Slurm rejects gets Slurm's message, at once" {
 	conf '' Colour=blue
 	run -1 spillway check
-	[[ $output == *'unrecognized key: Colour'*'were not checked'* ]]
+	[[ $output == 'error: Parsing error at unrecognized key: Colour'*'were not checked'* ]]
 	conf '' 'Include missing.conf'
 	run -1 timeout 30 spillway check
 	[[ $output == *missing.conf* && $output != *retrying* ]]
@@ -72,6 +72,13 @@ gives() {
 	run -1 spillway check .
 	[[ $output == *'not a regular file'* ]]
 	run -2 spillway check one two
+}
+
+@test "a second SchedulerParameters line, which undoes the first, is noticed" {
+	route '' ''
+	sed -i '1i SchedulerParameters=bf_continue' slurm.conf
+	run -1 spillway check --strict
+	[[ ${lines[0]} == 'warning: SchedulerParameters '*'more than once'* ]]
 }
 
 @test "every fault in the options is named" {

@@ -23,7 +23,7 @@ static void add_complaints(json_object *findings, const char *complaints,
 {
 	/* Slurm's log prefix, and its threat to wait for a missing file */
 	g_autoptr(GRegex) noise = g_regex_new(
-		"^slurm: (error|fatal): (\\w*_\\w*: )?|, retrying in .*",
+		"^(\\S+ )?(error|fatal): (\\w*_\\w*: )?|, retrying in .*",
 		G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
 	g_autofree char *text =
 		g_regex_replace_literal(noise, complaints, -1, 0, "", 0, NULL);

@@ -12,6 +12,15 @@
 #include "contrib/cli/command.h"
 #include "contrib/cli/table.h"
 #include "src/common/proc_args.h"
+#include "src/common/run_in_daemon.h"
+
+/*
+ * The parser tells only a daemon of some faults, such as a line given twice.
+ * Newer releases know a daemon by this, and older ones by its name in the log.
+ */
+#ifdef IS_SLURMCTLD
+uint32_t slurm_daemon = IS_SLURMCTLD;
+#endif
 
 /* Or the parser would wait a minute for an included file that is missing. */
 unsigned sleep(unsigned seconds G_GNUC_UNUSED)
@@ -42,7 +51,7 @@ int main(int argc, char **argv)
 	g_autofree char *file =
 		g_strdup(g_getenv("SLURM_CONF") ?: default_slurm_config_file);
 	log_options_t logging = LOG_OPTS_STDERR_ONLY;
-	char name[] = "slurm";
+	char name[] = "slurmctld";
 	json_object *report;
 
 	if (argc != 2) {
