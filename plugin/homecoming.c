@@ -47,7 +47,7 @@ static void note_quick_return(balancer_t *balancer, const job_record_t *job,
 static void settle(balancer_t *balancer, entry_t *entry)
 {
 	job_record_t *job = find_job_record(entry->job_id);
-	slurmdb_assoc_rec_t *association;
+	slurmdb_assoc_rec_t *association = NULL;
 	size_t length;
 	const char *name = job ? marker_home(job, &length) : NULL;
 	int home = name ? layout_find(&balancer->layout, name, length) : -1;

@@ -172,7 +172,7 @@ static void book_would_be_guest(balancer_t *balancer, const move_t *move,
 			record.at;
 	*array_push(balancer->bookings) =
 		(booking_t){ attempt->receiver->name_hash, move->job->need,
-			     record.at + (time_t) ceil(move->job->predicted) };
+			     record.at + (time_t) ceilf(move->job->predicted) };
 	if (!balancer->observed.would_move++)
 		balancer->observed.since = record.at;
 	journal_move("would_move", attempt, &record);
@@ -253,7 +253,8 @@ bool pass_run(passes_t *passes, balancer_t *balancer,
 {
 	pass_t pass = { .passes = passes,
 			.balancer = balancer,
-			.gate = { balancer, configuration },
+			.gate = { .balancer = balancer,
+				  .configuration = configuration },
 			.began = cpu_seconds() };
 
 	rule_pass(balancer->rule, balancer->views, balancer->now,

@@ -201,7 +201,7 @@ bool placement_find(attempt_t *attempt, placement_t *placement)
 		array_each (index, attempt->receiver->nodes)
 			sift(&search, *index);
 	}
-	found = passes_sieves(&search);
+	found = passes_sieves(&search) && search.candidates.count;
 	if (found)
 		choose(&search, placement);
 	FREE_NULL_BITMAP(search.suited);

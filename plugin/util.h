@@ -31,7 +31,7 @@ static inline time_t earlier(time_t a, time_t b)
 /* Appends an item that is not yet set, and gives its address. */
 #define array_push(array)                                                      \
 	(array_reserve((void **) &(array).items, &(array).room,                \
-		       (array).count + 1, sizeof(*(array).items)),             \
+		       (array).count + 1, sizeof(__typeof__(*(array).items))), \
 	 &(array).items[(array).count++])
 
 #define array_each(item, array)                                                \

@@ -15,11 +15,14 @@ a_to_b() {
 }
 
 rebalance() {
-	local before
-	before=$(log_count 'spillway: (config|no routes|nothing moves)')
+	local has_read='spillway: (config|no routes|nothing moves)' before
+	before=$(log_count "$has_read")
 	set_params "spillway_log=decisions,$1"
-	has_read() { (($(log_count 'spillway: (config|no routes|nothing moves)') > before)); }
-	wait_until has_read
+	wait_until log_has_more_than "$before" "$has_read"
+}
+
+log_has_more_than() {
+	(($(log_count "$2") > $1))
 }
 
 # occupy PARTITION [SBATCH OPTION]...: runs a job that stays there; prints its id.
@@ -91,8 +94,11 @@ manage() {
 
 # controller_knows PATTERN: slurmdbd's updates reach slurmctld a little later.
 controller_knows() {
-	knows() { scontrol -o show assoc_mgr | grep -E -- "$1" >/dev/null; }
-	wait_until knows "$1"
+	wait_until controller_shows "$1"
+}
+
+controller_shows() {
+	scontrol -o show assoc_mgr | grep -E -- "$1" >/dev/null
 }
 
 # partition_qos PARTITION [LIMIT]...: a QOS of the partition's name, with limits.

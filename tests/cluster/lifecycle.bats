@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Restarts, changes of configuration, and faults.
-# shellcheck disable=SC2016,SC2154 # text for jobs and jq; the helpers' variables
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # jq; variables that helpers share
 
 load balancing
 
@@ -54,7 +54,7 @@ saved_history() {
 	fill a
 	guest=$(submit -p a) && moves "$guest"
 	sandbox stop slurmctld
-	LOG=$CLUSTER/log/backup.log
+	export LOG=$CLUSTER/log/backup.log
 	wait_until 60 log_has 'spillway: restored'
 	moves "$(submit -p a)"
 	scontrol requeue "$guest"
@@ -66,11 +66,10 @@ saved_history() {
 	balance 'spillway_routes=a>b' --backup -p a:1x1 -p b:1x4 SlurmctldTimeout=3
 	[[ $(sinfo -V) != *' 26.'* ]] || skip "stock Slurm's own backup hangs in handing back"
 	fill a
-	LOG=$CLUSTER/log/backup.log
+	export LOG=$CLUSTER/log/backup.log
 	for round in 1 2; do
 		sandbox stop slurmctld
-		has_loaded() { (($(log_count 'spillway: config') == round)); }
-		wait_until 60 has_loaded
+		wait_until 60 log_has_more_than $((round - 1)) 'spillway: config'
 		moves "$(submit -p a)"
 		sandbox start slurmctld
 		moves "$(submit -p a)"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # A guest never delays a job that waits in the receiver.
-# shellcheck disable=SC2016,SC2154 # text for jobs and jq; the helpers' variables
+# shellcheck disable=SC2030,SC2031,SC2154 # variables that helpers share
 
 load balancing
 
