@@ -7,7 +7,7 @@ load ../cluster/helpers
 
 setup_file() {
 	[[ $top == /spillway ]] || skip "run contrib/test packages"
-	export WORK=/srv/user DEBIAN_FRONTEND=noninteractive
+	export WORK=/srv/user PATH=$PATH:/usr/local/bin DEBIAN_FRONTEND=noninteractive
 	mkdir -p "$WORK"
 	printf '#!/bin/sh\nexit 101\n' >/usr/sbin/policy-rc.d
 	chmod 755 /usr/sbin/policy-rc.d
