@@ -12,22 +12,20 @@ static char *run(const char *program, const char *argument, const char *conf,
 	g_autofree char *output = NULL;
 	int status;
 
-	*complaints = NULL;
 	if (conf)
 		environment =
 			g_environ_setenv(environment, "SLURM_CONF", conf, true);
-	if (g_spawn_sync(NULL, (char **) argv, environment, G_SPAWN_DEFAULT,
-			 NULL, NULL, &output, complaints, &status, &error) &&
-	    g_spawn_check_wait_status(status, &error)) {
-		g_strchomp(*complaints);
-		return g_steal_pointer(&output);
+	if (!g_spawn_sync(NULL, (char **) argv, environment, G_SPAWN_DEFAULT,
+			  NULL, NULL, &output, complaints, &status, &error)) {
+		*complaints = g_strdup(error->message);
+		return NULL;
 	}
-	if (!*complaints || !*g_strchomp(*complaints)) {
+	if (!*g_strchomp(*complaints) && status) {
 		g_free(*complaints);
-		*complaints =
-			g_strdup_printf("%s: %s", program, error->message);
+		*complaints = g_strdup_printf("%s failed with wait status %d",
+					      program, status);
 	}
-	return NULL;
+	return status ? NULL : g_steal_pointer(&output);
 }
 
 char *reader_release(const char *program, const char *conf, char **complaints)
