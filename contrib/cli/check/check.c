@@ -101,7 +101,7 @@ int check_command(int argc, char **argv)
 		{ "slurmctld", 0, 0, G_OPTION_ARG_FILENAME, &slurmctld, "The controller that will run (default: the one on PATH)", "FILE" },
 		{ "strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Fail on warnings too", NULL },
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL },
-		G_OPTION_ENTRY_NULL
+		{ 0 }
 	};
 	/* clang-format on */
 

@@ -126,7 +126,7 @@ int explain_command(int argc, char **argv)
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL },
 		{ "timeout", 0, 0, G_OPTION_ARG_INT, &seconds, "How long to wait for the plugin (default: 10)", "SECONDS" },
 		LOCATION_OPTIONS(location),
-		G_OPTION_ENTRY_NULL
+		{ 0 }
 	};
 	/* clang-format on */
 

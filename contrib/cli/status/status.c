@@ -217,7 +217,7 @@ int status_command(int argc, char **argv)
 		{ "iterate", 'i', 0, G_OPTION_ARG_INT, &style.seconds, "Print again and again", "SECONDS" },
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &style.json, "Print JSON", NULL },
 		LOCATION_OPTIONS(location),
-		G_OPTION_ENTRY_NULL
+		{ 0 }
 	};
 	/* clang-format on */
 
