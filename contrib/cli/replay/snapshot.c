@@ -4,7 +4,7 @@ enum {
 	/* Deeper jobs are only demand, so that an overload takes linear time.
 	 */
 	DEPTH = 2000,
-	REMEMBERED_GUESSES = 1024
+	REMEMBERED_GUESSES = 65536
 };
 
 /* Like jobs submitted in one minute share a guess, until more is known. */
@@ -82,9 +82,11 @@ void snapshot_submitted(snapshot_t *snapshot, uint32_t job)
 		like = job;
 	snapshot->kin[job] =
 		(kinship_t){ guesser_submitted(sim->guesser, record), like };
-	snapshot->memos[like % REMEMBERED_GUESSES] =
-		(memo_t){ like, guesser_version(sim->guesser, record->user),
-			  sim_predicted(sim, job), true };
+	if (like == job)
+		snapshot->memos[like % REMEMBERED_GUESSES] =
+			(memo_t){ like,
+				  guesser_version(sim->guesser, record->user),
+				  sim_predicted(sim, job), true };
 	snapshot->views[record->home].last_submitted = sim->now;
 	*last = job + 1;
 }
