@@ -69,6 +69,23 @@ static void hear(void *context, complaint_t kind, const char *text)
 		say("%s", text);
 }
 
+/* No routes, but still the metrics file, which tells of the error. */
+static settings_t *idle_settings(const char *const *names, int count)
+{
+	const char *item =
+		xstrcasestr(slurm_conf.sched_params, "spillway_metrics_file=");
+	char *only = item ? xstrndup(item, strcspn(item, ",")) : NULL;
+	hearing_t hearing = { .quiet = true };
+	listener_t listener = { hear, &hearing };
+	settings_t *settings = settings_parse(only, names, count, listener);
+
+	if (!settings)
+		settings = settings_parse(NULL, names, count, listener);
+	xfree(hearing.errors);
+	xfree(only);
+	return settings;
+}
+
 static void read_settings(balancer_t *balancer, bool quiet)
 {
 	const layout_t *layout = &balancer->layout;
@@ -82,8 +99,8 @@ static void read_settings(balancer_t *balancer, bool quiet)
 	balancer->settings = settings_parse(slurm_conf.sched_params, names,
 					    layout->partition_count, listener);
 	if (!balancer->settings)
-		balancer->settings = settings_parse(
-			NULL, names, layout->partition_count, listener);
+		balancer->settings =
+			idle_settings(names, layout->partition_count);
 	xfree(balancer->option_errors);
 	balancer->option_errors = hearing.errors;
 	xfree(names);

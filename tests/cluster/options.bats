@@ -22,7 +22,8 @@ load balancing
 	fill a
 	job=$(submit -p a)
 	stays "$job"
-	rebalance spillway_groups=a+b,spillway_t1=%n%s
+	rebalance "spillway_groups=a+b,spillway_t1=%n%s,spillway_metrics_file=$PWD/metrics"
+	wait_until grep -qs '^spillway_info{mode="error"' metrics
 	log_has "error: sched/spillway: spillway_t1: bad value '%n%s'"
 	stays "$job"
 	rebalance spillway_groups=a+b
