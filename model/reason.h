@@ -28,7 +28,6 @@
 	X(ROUTE_CLOSED, "route_closed", "guests kept failing on this route") \
 	X(ABOVE_T1, "above_t1", "it would fill the receiver past T1") \
 	X(MAX_LEND, "max_lend", "guests would hold more than spillway_max_lend") \
-	X(KEPT_ROOM, "kept_room", "the room is kept for a job that needs it more") \
 	X(PLANNED, "planned", "it would delay a job that waits in the receiver") \
 	X(NO_NODES, "no_nodes", "no free nodes of the receiver fit it") \
 	X(SAME_NODES, "same_nodes", "the free nodes belong to its own partition too") \

@@ -163,9 +163,11 @@ bool balancer_configure(balancer_t *balancer, unsigned configuration)
 	quiet = same_names && old.settings &&
 		configuration == old.configuration;
 	free_partitions(&old);
-	if (!same_names)
-		array_each (entry, balancer->ledger.entries)
+	array_each (entry, balancer->ledger.entries) {
+		entry->settled = false;
+		if (!same_names)
 			entry->partition = -1;
+	}
 
 	read_settings(balancer, quiet);
 	balancer->rule =

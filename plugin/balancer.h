@@ -29,6 +29,12 @@ typedef struct {
 	uint64_t supply_print,
 		demand_print; /* change when its nodes or queue do */
 	time_t supply_changed, last_submitted;
+
+	/* The most that it has to offer a guest */
+	double max_time;
+	double node_cpus; /* free on one node */
+	time_t hole_end;  /* the latest time at which a free node is needed */
+	time_t hole_seen; /* 0 if it has changed since */
 } census_t;
 
 /* What the log last said of a partition. */
@@ -67,7 +73,7 @@ typedef struct {
 	time_t backfill_begun,
 		backfill_done; /* starts of the last such cycles */
 	uint32_t next_job_id;  /* the scan saw every job before it */
-	size_t next_to_predict, next_to_tell; /* whose turn it is */
+	size_t next_to_read, next_to_tell; /* whose turn it is */
 	ARRAY(uint32_t)
 	requeued; /* ledger indexes of guests that are pending */
 

@@ -21,7 +21,7 @@ struct claims {
 	/* The open partition */
 	const partition_t *partition;
 	ARRAY(int) roomy; /* usable nodes with a free CPU */
-	resources_t room;
+	resources_t room, most_on_a_node;
 	ARRAY(hold_t) ends; /* in order; empty until needed */
 	int estimates;
 	time_t all_taken;
@@ -61,7 +61,7 @@ bool claims_open(claims_t *claims, const partition_t *partition)
 {
 	claims->partition = partition;
 	claims->roomy.count = claims->ends.count = 0;
-	claims->room = (resources_t){ 0 };
+	claims->room = claims->most_on_a_node = (resources_t){ 0 };
 	claims->estimates = 0;
 	claims->all_taken = NEVER;
 	array_each (n, partition->nodes) {
@@ -70,6 +70,8 @@ bool claims_open(claims_t *claims, const partition_t *partition)
 		if (!claims->layout->nodes[*n].usable || free.cpus <= 0)
 			continue;
 		*array_push(claims->roomy) = *n;
+		claims->most_on_a_node =
+			resources_max(claims->most_on_a_node, free);
 		claims->room = resources_add(
 			claims->room, resources_max(free, (resources_t){ 0 }));
 	}
@@ -155,6 +157,7 @@ uint32_t claims_book_now(claims_t *claims, job_record_t *job,
 	bitstr_t *suited;
 
 	if (!resources_fit(request->total, claims->room) ||
+	    !resources_fit(request->per_node, claims->most_on_a_node) ||
 	    !(suited = request_suited_nodes(job, claims->partition)))
 		return 0;
 	compat_drop_reserved(job, suited);

@@ -1,7 +1,11 @@
-/* The plugin's files in StateSaveLocation, as the spillway command finds them.
+/* What the plugin leaves for the spillway command: a marker, and files in
+ * StateSaveLocation.
  */
 #ifndef SPILLWAY_FILES_H
 #define SPILLWAY_FILES_H
+
+/* Followed by the home partition, in a guest's AdminComment */
+#define MARKER_PREFIX "spillway:from="
 
 #define STATE_FILE "spillway_state"
 #define STATUS_FILE "spillway_status"

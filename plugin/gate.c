@@ -4,9 +4,9 @@
 
 #include "plugin/standing.h"
 
-static const double SLICE_SECONDS = 0.008;
+static const double SLICE_SECONDS = 0.01;
 enum {
-	PAUSE_MICROSECONDS = 1000
+	PAUSE_MICROSECONDS = 250
 };
 
 static void unlock(gate_t *gate)
@@ -51,6 +51,22 @@ void gate_close(gate_t *gate)
 	gate->plan = NULL;
 }
 
+time_t gate_hole_end(gate_t *gate, int receiver)
+{
+	const layout_t *layout = &gate->balancer->layout;
+	time_t end = 0;
+
+	if (!lock(gate))
+		return NEVER;
+	plan_partition(gate->plan, receiver);
+	array_each (n, layout->partitions[receiver].nodes)
+		if (layout->nodes[*n].usable &&
+		    node_free(&layout->nodes[*n]).cpus > 0)
+			end = MAX(end, plan_node_needed(gate->plan, *n));
+	unlock(gate);
+	return end;
+}
+
 static bool is_as_scanned(const balancer_t *balancer, const move_t *move,
 			  const job_record_t *job)
 {
@@ -67,7 +83,7 @@ static bool is_as_scanned(const balancer_t *balancer, const move_t *move,
 bool gate_try(gate_t *gate, const move_t *move, bool start, attempt_t *attempt)
 {
 	const balancer_t *balancer = gate->balancer;
-	const entry_t *entry = balancer_entry(balancer, move->job->id);
+	entry_t *entry = balancer_entry(balancer, move->job->id);
 
 	*attempt = (attempt_t){
 		.layout = &balancer->layout,
@@ -80,11 +96,14 @@ bool gate_try(gate_t *gate, const move_t *move, bool start, attempt_t *attempt)
 		return attempt_refuse(attempt, REASON_CHANGED, NULL);
 	attempt->job = find_job_record(entry->job_id);
 	if (!is_as_scanned(balancer, move, attempt->job) ||
-	    attempt->home->record->state_up != PARTITION_UP)
+	    attempt->home->record->state_up != PARTITION_UP) {
+		entry->settled = false;
 		return attempt_refuse(attempt, REASON_CHANGED, NULL);
+	}
 	if (attempt->receiver->record->state_up != PARTITION_UP)
 		return attempt_refuse(attempt, REASON_RECEIVER_DOWN, NULL);
-	plan_partition(gate->plan, move->from);
+	if (entry->demand.node_cpus <= balancer->census[move->from].node_cpus)
+		plan_partition(gate->plan, move->from);
 	if (entry->fitting_tasks >= move->job->tasks)
 		return attempt_refuse(attempt, REASON_STARTS_AT_HOME, NULL);
 	attempt->plan = gate->plan;

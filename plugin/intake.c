@@ -4,14 +4,14 @@
 #include "plugin/request.h"
 #include "plugin/standing.h"
 
-/* Guesses made in one scan. The rest keep the guess that they have. */
 enum {
-	PREDICTIONS_PER_SCAN = 4096
+	READ_IN_FULL = 2048,
+	PREFETCH_DISTANCE = 12
 };
 
 typedef struct {
 	balancer_t *balancer;
-	size_t predictions;
+
 	bool met_new_job;
 
 	/* The job at hand */
@@ -152,26 +152,6 @@ static void take_running(const intake_t *in)
 	balancer->census[in->home].guests_out += in->home != in->partition;
 }
 
-/* New jobs come first; then guesses are renewed in turn, as history grows. */
-static float predict(intake_t *in, const request_t *request)
-{
-	balancer_t *balancer = in->balancer;
-	entry_t *entry = in->entry;
-	bool has_turn = in->index - balancer->next_to_predict <
-			PREDICTIONS_PER_SCAN / 2;
-	job_traits_t traits;
-
-	if (in->predictions < PREDICTIONS_PER_SCAN &&
-	    (entry->predicted <= 0 || has_turn)) {
-		traits = traits_of(in, request);
-		entry->predicted =
-			predictor_guess(balancer->predictor, &traits);
-		in->predictions++;
-	}
-	return entry->predicted > 0 ? entry->predicted
-				    : MIN(request->limit, YEAR_SECONDS);
-}
-
 static void add_other(const intake_t *in, int partition)
 {
 	census_t *census = &in->balancer->census[partition];
@@ -257,52 +237,126 @@ static uint32_t peers_of(const intake_t *in, uint32_t tasks)
 	return tasks / (1 + array->tot_run_tasks + array->tot_comp_tasks);
 }
 
-static void take_runnable(intake_t *in, uint32_t tasks)
+static void read_demand(const intake_t *in)
 {
+	const balancer_t *balancer = in->balancer;
 	const job_record_t *job = in->job;
 	entry_t *entry = in->entry;
 	request_t request = own_request(in);
-	waiting_job_t waiting;
+	job_traits_t traits = traits_of(in, &request);
+	bool any_time = job->qos_ptr &&
+			(job->qos_ptr->flags & QOS_FLAG_PART_TIME_LIMIT);
 
 	entry->stay =
 		in->is_guest
 			? REASON_CHANGED
 			: standing_pinned(job,
-					  &in->balancer->settings
+					  &balancer->settings
 						   ->partitions[in->partition]);
 	entry->shape = request_shape(job);
-	entry->priority = job->priority;
-	waiting = (waiting_job_t){
-		.need = request.total,
+	entry->demand = (brief_t){
+		.cpus = request.total.cpus,
+		.memory = request.total.memory,
+		.gpus = request.total.gpus,
+		.limit = traits.limit,
+		.predicted = predictor_guess(balancer->predictor, &traits),
 		.eligible = eligible_since(job),
-		.limit = request.limit == NEVER ? INFINITY : request.limit,
-		.predicted = predict(in, &request),
-		.peers = peers_of(in, tasks),
-		.id = in->index,
-		.tasks = tasks,
-		.pinned = entry->stay != REASON_NONE,
-		.failed_at_home = job->state_reason != WAIT_NO_REASON,
-		.offered = entry->offered,
+		.node_cpus = fmin(request.per_node.cpus, UINT16_MAX),
+		.ignores_max_time = any_time,
 	};
-	enqueue(in, &waiting);
 }
 
-static void take_pending(intake_t *in)
+/* Reads no more of the record than a settled job needs. */
+static void queue_pending(const intake_t *in, uint32_t tasks, uint32_t peers)
+{
+	const job_record_t *job = in->job;
+	entry_t *entry = in->entry;
+	const brief_t *demand = &entry->demand;
+
+	entry->planned = job->start_time && job->sched_nodes;
+	entry->priority = job->priority;
+	if (tasks)
+		enqueue(in, &(waiting_job_t){
+				    .need = { demand->cpus, demand->memory,
+					      demand->gpus },
+				    .eligible = demand->eligible,
+				    .limit = demand->limit,
+				    .predicted = demand->predicted,
+				    .peers = peers,
+				    .id = in->index,
+				    .tasks = tasks,
+				    .pinned = entry->stay != REASON_NONE,
+				    .failed_at_home =
+					    job->state_reason != WAIT_NO_REASON,
+				    .offered = entry->offered,
+			    });
+	else if (entry->planned || entry->stay == REASON_LICENSE ||
+		 entry->stay == REASON_HOME_LIMIT)
+		enqueue(in, NULL);
+}
+
+/* Whether anything that matters would show in its state, reason or priority. */
+static bool can_settle(const intake_t *in)
+{
+	const job_record_t *job = in->job;
+
+	return !in->is_guest && !job->part_ptr_list &&
+	       !is_array_remainder(job) &&
+	       (!in->array || !in->array->throttled) &&
+	       job->details->begin_time <= in->balancer->now;
+}
+
+static void take_pending(const intake_t *in)
 {
 	entry_t *entry = in->entry;
 	reason_t blocked = standing_blocked(in->job, in->balancer->now);
 	uint32_t tasks = blocked ? 0 : runnable_tasks(in);
 
-	entry->planned = in->job->sched_nodes && in->job->start_time;
 	entry->stay = blocked || tasks ? blocked : REASON_NOT_RUNNABLE;
 	if (tasks)
 		note_runnable(in, tasks);
 	tasks = unplaced_tasks(in, tasks);
 	if (tasks)
-		take_runnable(in, tasks);
-	else if (entry->planned || blocked == REASON_LICENSE ||
-		 blocked == REASON_HOME_LIMIT)
-		enqueue(in, NULL);
+		read_demand(in);
+	entry->queued = tasks;
+	entry->settled = can_settle(in);
+	entry->state_reason = in->job->state_reason;
+	queue_pending(in, tasks, peers_of(in, tasks));
+}
+
+/*
+ * Most of a deep queue is as it was, and reading whole records is what a scan
+ * costs. So each scan reads a stretch in full, and of the rest only the news.
+ */
+static bool is_unchanged(const intake_t *in)
+{
+	const job_record_t *job = in->job;
+	const entry_t *entry = in->entry;
+
+	return entry->settled &&
+	       in->index - in->balancer->next_to_read >= READ_IN_FULL &&
+	       job->job_state == JOB_PENDING &&
+	       job->state_reason == entry->state_reason &&
+	       !job->priority == !entry->priority && !job->part_ptr_list &&
+	       job->part_ptr ==
+		       in->balancer->layout.partitions[entry->partition].record;
+}
+
+/* The ledger knows which records come next, though it may not follow them. */
+static void prefetch_ahead(const ledger_t *ledger)
+{
+	size_t ahead = ledger->read + PREFETCH_DISTANCE;
+	const job_record_t *job;
+
+	if (ahead >= ledger->old_count)
+		return;
+	job = ledger->entries.items[ahead].record;
+	__builtin_prefetch(&job->job_id);
+	__builtin_prefetch(&job->job_state);
+	__builtin_prefetch(&job->part_ptr_list);
+	__builtin_prefetch(&job->priority);
+	__builtin_prefetch(&job->start_time);
+	__builtin_prefetch(&job->state_reason);
 }
 
 /* Guests whose home has gone count as that of the receiver. */
@@ -332,8 +386,7 @@ static void note_changes(intake_t *in)
 	}
 	entry->restarts = job->restart_cnt;
 	entry->partition = in->partition;
-	entry->on_nodes = false;
-	entry->fitting_tasks = 0;
+	entry->on_nodes = entry->settled = false;
 	if (IS_JOB_PENDING(job) && !IS_JOB_COMPLETING(job) && in->is_guest)
 		*array_push(in->balancer->requeued) = in->index;
 }
@@ -344,9 +397,16 @@ static int take_job(void *item, void *context)
 	balancer_t *balancer = in->balancer;
 	const job_record_t *job = item;
 
+	prefetch_ahead(&balancer->ledger);
 	in->job = job;
 	in->entry = ledger_meet(&balancer->ledger, job);
 	in->index = in->entry - balancer->ledger.entries.items;
+	in->entry->fitting_tasks = 0;
+	if (is_unchanged(in)) {
+		in->partition = in->entry->partition;
+		queue_pending(in, in->entry->queued, in->entry->peers);
+		return 0;
+	}
 	if (IS_JOB_FINISHED(job) && in->entry->learned)
 		return 0;
 	in->partition = layout_index_of(&balancer->layout, job->part_ptr,
@@ -373,9 +433,9 @@ void intake_jobs(balancer_t *balancer)
 	ledger_begin(&balancer->ledger);
 	list_for_each_ro(job_list, take_job, &in);
 	ledger_end(&balancer->ledger);
-	balancer->next_to_predict += PREDICTIONS_PER_SCAN / 2;
-	if (balancer->next_to_predict >= balancer->ledger.entries.count)
-		balancer->next_to_predict = 0;
+	balancer->next_to_read += READ_IN_FULL;
+	if (balancer->next_to_read >= balancer->ledger.entries.count)
+		balancer->next_to_read = 0;
 	if (in.met_new_job || !balancer->next_job_id)
 		balancer->next_job_id = get_next_job_id(true);
 }

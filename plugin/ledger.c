@@ -81,6 +81,7 @@ array_entry_t *ledger_meet_array(ledger_t *ledger, const job_record_t *job)
 	if (array->scan != ledger->scan) {
 		array->scan = ledger->scan;
 		array->allowance = standing_throttle(job);
+		array->throttled = array->allowance != INFINITE;
 	}
 	return array;
 }

@@ -8,6 +8,15 @@
 
 #include "plugin/util.h"
 
+/* A runnable job's request, in brief. */
+typedef struct {
+	float cpus, memory, gpus;
+	float limit, predicted;
+	uint32_t eligible;
+	uint16_t node_cpus;    /* the least on each node */
+	bool ignores_max_time; /* by its QOS */
+} brief_t;
+
 typedef struct {
 	const job_record_t *record; /* its identity; never followed */
 	uint64_t shape;
@@ -19,15 +28,18 @@ typedef struct {
 	uint32_t fitting_tasks; /* that home is about to start, by the plan */
 	uint32_t would_move_at; /* in observe mode */
 	uint32_t peers;
-	float predicted;
+	brief_t demand;
 	int first_node;
 	int16_t partition;
 	uint16_t restarts;
+	uint16_t state_reason;
 	uint16_t sweep;	  /* the last in which it was offered */
 	uint8_t stay;	  /* a reason_t that holds for every receiver */
 	bool counted : 1; /* as a submission */
 	bool learned : 1; /* from its run time */
 	bool offered : 1;
+	bool queued : 1;	/* as demand */
+	bool settled : 1;	/* a scan need not read all of it */
 	bool on_nodes : 1;	/* booked in the layout */
 	bool planned : 1;	/* by backfill */
 	bool was_guest : 1;	/* in partition, when last seen */
@@ -39,6 +51,7 @@ typedef struct {
 typedef struct {
 	uint32_t array_job_id;
 	uint32_t scan;
+	bool throttled;
 	uint32_t allowance; /* tasks that the throttle still admits in this scan
 			     */
 	uint32_t counted; /* tasks counted as submitted that have no record yet

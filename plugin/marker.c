@@ -1,6 +1,8 @@
 #include "plugin/marker.h"
 
-static const char prefix[] = "spillway:from=";
+#include "plugin/files.h"
+
+static const char prefix[] = MARKER_PREFIX;
 
 const char *marker_home(const job_record_t *job, size_t *length)
 {

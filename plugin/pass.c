@@ -2,6 +2,7 @@
 
 #include "plugin/gate.h"
 #include "plugin/journal.h"
+#include "plugin/screen.h"
 #include "plugin/standing.h"
 
 enum {
@@ -12,7 +13,7 @@ enum {
 };
 
 /* For a pass in all, and for the part of it that starts no job. */
-static const double PASS_SECONDS = 2, FRUITLESS_SECONDS = 0.02;
+static const double PASS_SECONDS = 4, FRUITLESS_SECONDS = 0.02;
 
 typedef struct {
 	uint64_t key;	/* the job's shape and the route */
@@ -31,9 +32,9 @@ typedef struct {
 	passes_t *passes;
 	balancer_t *balancer;
 	gate_t gate;
-	const entry_t *at_hand;
+
 	double began, excused; /* in CPU time; what starts took is excused */
-	bool cut_short;
+	bool is_deep, has_begun, cut_short;
 } pass_t;
 
 passes_t *passes_create(void)
@@ -144,6 +145,7 @@ static void book_guest(balancer_t *balancer, const move_t *move,
 
 	view->allocated = resources_add(view->allocated, unforeseen);
 	view->lent = resources_add(view->lent, unforeseen);
+	entry->settled = false;
 	if (attempt->job->job_id == entry->job_id) {
 		entry->was_guest = entry->on_nodes = true;
 		entry->partition = move->to;
@@ -156,6 +158,7 @@ static void book_guest(balancer_t *balancer, const move_t *move,
 static void book_would_be_guest(balancer_t *balancer, const move_t *move,
 				const attempt_t *attempt)
 {
+	entry_t *entry = balancer_entry(balancer, move->job->id);
 	array_entry_t *array =
 		is_array_remainder(attempt->job)
 			? ledger_find_array(&balancer->ledger,
@@ -168,8 +171,8 @@ static void book_would_be_guest(balancer_t *balancer, const move_t *move,
 		array->would_move_at += (record.at - array->would_move_at) /
 					++array->would_move;
 	else
-		balancer_entry(balancer, move->job->id)->would_move_at =
-			record.at;
+		entry->would_move_at = record.at;
+	entry->settled = false;
 	*array_push(balancer->bookings) =
 		(booking_t){ attempt->receiver->name_hash, move->job->need,
 			     record.at + (time_t) ceilf(move->job->predicted) };
@@ -211,10 +214,10 @@ static reason_t start(void *context, const move_t *move)
 	refusal_t *refusal = &pass->passes->refusals[key % REMEMBERED_REFUSALS];
 	verdict_t verdict = { .reason = REASON_ROUTE_CLOSED };
 
-	if (entry->sweep == pass->passes->sweep && entry != pass->at_hand)
-		return REASON_CHANGED;
 	entry->sweep = pass->passes->sweep;
-	pass->at_hand = entry;
+	pass->has_begun = true;
+	if (pass->is_deep && !screen_admits(&pass->gate, entry, move->to))
+		return REASON_NO_NODES;
 	if (still_stands(balancer, refusal, key, move->to)) {
 		verdict = refusal->verdict;
 	} else if (!traffic_closed_for(&balancer->traffic,
@@ -238,7 +241,7 @@ static bool exhausted(void *context)
 
 	gate_yield(&pass->gate);
 	/* However slow the way here was, one job gets its turn. */
-	if (!pass->at_hand)
+	if (!pass->has_begun)
 		return false;
 	spent = cpu_seconds() - pass->began;
 	pass->cut_short |=
@@ -257,6 +260,8 @@ bool pass_run(passes_t *passes, balancer_t *balancer,
 				  .configuration = configuration },
 			.began = cpu_seconds() };
 
+	pass.is_deep = screen_is_due(balancer);
+	screen_queues(&pass.gate, passes->sweep, pass.is_deep);
 	rule_pass(balancer->rule, balancer->views, balancer->now,
 		  &(rule_host_t){ .start = start,
 				  .exhausted = exhausted,

@@ -1,6 +1,7 @@
 #include "plugin/scan.h"
 
 #include "plugin/intake.h"
+#include "plugin/queue.h"
 
 static bool is_sized(const void *record, size_t size, const char *kind)
 {
@@ -53,6 +54,9 @@ static void reset_partition(balancer_t *balancer, int index)
 	census->shared_count = census->waiting = census->guests_in =
 		census->guests_out = 0;
 	census->demand_print = 0;
+	census->max_time = record->max_time == INFINITE
+				   ? INFINITY
+				   : 60.0 * record->max_time;
 }
 
 static void read_cluster(balancer_t *balancer)
@@ -72,18 +76,24 @@ static void sum_nodes(balancer_t *balancer, int index)
 	census_t *census = &balancer->census[index];
 	uint64_t print = view->up;
 
+	census->node_cpus = 0;
+
 	array_each (n, balancer->layout.partitions[index].nodes) {
 		const node_t *node = &balancer->layout.nodes[*n];
 
 		print += node->print;
 		if (!node->usable)
 			continue;
+		census->node_cpus =
+			MAX(census->node_cpus, node_free(node).cpus);
 		view->capacity = resources_add(view->capacity, node->size);
 		view->allocated = resources_add(
 			view->allocated, resources_min(node->used, node->size));
 	}
-	if (print != census->supply_print)
+	if (print != census->supply_print) {
 		census->supply_changed = balancer->now;
+		census->hole_seen = 0;
+	}
 	census->supply_print = print;
 	view->last_submitted = census->last_submitted;
 }
@@ -109,32 +119,6 @@ static void add_bookings(balancer_t *balancer)
 		balancer->bookings.items[kept++] = *booking;
 	}
 	balancer->bookings.count = kept;
-}
-
-static int by_priority(const void *left, const void *right, void *balancer)
-{
-	uint32_t a = ((const waiting_job_t *) left)->id,
-		 b = ((const waiting_job_t *) right)->id;
-	int order = COMPARE(balancer_entry(balancer, b)->priority,
-			    balancer_entry(balancer, a)->priority);
-
-	return order ? order : COMPARE(a, b);
-}
-
-static void sort_queue(balancer_t *balancer, int index)
-{
-	waiting_job_t *queue = balancer->census[index].queue.items;
-	size_t length = balancer->census[index].queue.count;
-
-	for (size_t i = 1; i < length; i++) {
-		if (by_priority(&queue[i - 1], &queue[i], balancer) > 0) {
-			qsort_r(queue, length, sizeof(*queue), by_priority,
-				balancer);
-			break;
-		}
-	}
-	balancer->views[index].queue = queue;
-	balancer->views[index].queue_length = length;
 }
 
 static scan_status_t attach(balancer_t *balancer, unsigned configuration)
@@ -168,7 +152,7 @@ scan_status_t scan_cluster(balancer_t *balancer,
 		return status;
 	for (int i = 0; i < balancer->layout.partition_count; i++) {
 		sum_nodes(balancer, i);
-		sort_queue(balancer, i);
+		queue_sort(balancer, i);
 	}
 	add_bookings(balancer);
 	balancer_set_knobs(balancer);

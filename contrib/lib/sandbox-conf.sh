@@ -147,19 +147,21 @@ conf_set_nodes() {
 	local names words nodes node node_port
 	read -r names words <<<"${1#*=}"
 	[[ ! $no_slurmd ]] || words+=" State=CLOUD"
+	write_gpus "$names" "$words"
+	# One line for all: each line of nodes slows every start in slurmctld.
+	if [[ ${words,,} == *state=cloud* ]]; then
+		conf_set "NodeName=$names NodeAddr=127.0.0.1 Port=$((port + UNUSED_PORT)) $words"
+		return
+	fi
 	nodes=$(in_sandbox scontrol show hostnames "$names")
 	[[ $nodes ]] || die "cannot expand the node names $names"
 	for node in $nodes; do
-		node_port=$((port + UNUSED_PORT))
-		if [[ ${words,,} != *state=cloud* ]]; then
-			node_port=$((port + NODE_PORTS + ${#slurmd_nodes[@]}))
-			slurmd_nodes+=("$node")
-		fi
+		node_port=$((port + NODE_PORTS + ${#slurmd_nodes[@]}))
+		slurmd_nodes+=("$node")
 		((node_port < port + PORTS_PER_BLOCK)) || die "at most" \
 			"$((PORTS_PER_BLOCK - NODE_PORTS)) nodes can have a slurmd; see --no-slurmd"
 		conf_set "NodeName=$node NodeAddr=127.0.0.1 Port=$node_port $words"
 	done
-	write_gpus "$names" "$words"
 }
 
 # Slurm wants a device file for each GPU; any device will do.
