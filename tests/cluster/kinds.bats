@@ -78,3 +78,29 @@ load balancing
 	moves "$(submit -p a)"
 	is_refused "$(submit -p a)" above_t1
 }
+
+@test "a job that reboots its nodes stays" {
+	needs_root
+	a_to_b -p a:1x1 -p b:1x1 RebootProgram=/bin/true
+	fill a
+	is_refused "$(submit -p a --reboot)" special
+}
+
+@test "a SlurmUser other than root works" {
+	needs_root
+	start_cluster -p a:1x1
+	# That user may not be able to read the checkout.
+	mkdir -p copy/contrib copy/plugin
+	cp -r "$top"/contrib/{sandbox,lib} copy/contrib
+	cp "$build/plugin/.libs/sched_spillway.so" copy/plugin
+	chmod -R a+rX copy
+	other=$(mktemp -d /tmp/spillway-test.XXXXXX)
+	chown "$USER_A" "$other"
+	theirs() { as "$USER_A" "$CLUSTER/work/copy/contrib/sandbox" "$1" "$other" "${@:2}"; }
+	teardown() { theirs down && rm -rf "$other" && stop_cluster; }
+	theirs up -p a:1x1 -p b:1x1 --params spillway_groups=a+b --plugin-dir "$PWD/copy/plugin" 3>&-
+	[[ $(theirs run scontrol show config) =~ SlurmUser\ +=\ $USER_A ]]
+	theirs run sbatch -p a -t 5 -a 1-2 -o /dev/null --wrap 'sleep 300'
+	has_moved() { [[ $(theirs run squeue -h -t running -p b -O admin_comment:0) == spillway:from=a ]]; }
+	wait_until has_moved
+}
