@@ -150,6 +150,9 @@ static void print_costs(FILE *out, const counters_t *counters)
 		     "How long the plugin held slurmctld's locks.");
 	print_holds(out, "read", &counters->holds[HOLD_READ]);
 	print_holds(out, "write", &counters->holds[HOLD_WRITE]);
+	print_single(out, "start_seconds_total", "counter",
+		     "CPU time spent starting guests, under the write locks.",
+		     counters->start_seconds);
 	print_single(out, "solves_total", "counter", "Runs of the tuner.",
 		     counters->solves);
 	print_single(out, "solve_seconds_total", "counter",

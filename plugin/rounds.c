@@ -10,13 +10,19 @@
 #include "plugin/state_file.h"
 #include "plugin/status.h"
 
-/* Shares of one core that rounds may take, with and without news, and reports.
- */
-static const double BUSY_SHARE = 0.013, IDLE_SHARE = 0.001,
-		    REPORT_SHARE = 0.002;
+/* Why a round is due. The weaker the cause, the less of a core it may take. */
+typedef enum {
+	CAUSE_JOBS,  /* have come, started or ended */
+	CAUSE_STAMP, /* any change, even one of backfill's estimates */
+	CAUSE_TIME,
+	CAUSE_COUNT
+} cause_t;
 
-/* Of the share that went unused, so that one slow round delays no job. */
-static const double SAVED_UP_SECONDS = 0.15;
+static const double round_shares[CAUSE_COUNT] = { 0.012, 0.002, 0.001 };
+static const double REPORT_SHARE = 0.001, TUNER_SHARE = 0.01;
+
+/* For how long an unused share is saved up, so that a burst finds some. */
+static const double SAVING_SECONDS = 15;
 
 /* Well within the two minutes before a requeued guest may start again */
 static const double LONGEST_PAUSE_SECONDS = 30;
@@ -33,12 +39,14 @@ struct rounds {
 	const char *stopped; /* why, if for good */
 	bool loaded;
 
-	bool owed;     /* a round is due even without news */
-	bool resuming; /* the last pass was cut short */
+	uint32_t job_events;
+	cause_t owed;	 /* why a round is due even without news */
+	cause_t unheard; /* by the jobs that this sweep had passed */
+	bool resuming;	 /* the last pass was cut short */
 	bool unreported, unsaved;
 
 	/* By the stopwatch */
-	double busy_round_at, idle_round_at, question_at;
+	double round_at[CAUSE_COUNT], question_at;
 	double tune_at, report_at, heartbeat_at, save_at;
 
 	output_t state, status, metrics;
@@ -83,7 +91,7 @@ static void tune(rounds_t *rounds)
 	balancer_set_knobs(balancer);
 	journal_tuning(balancer, took);
 	rounds->tune_at = stopwatch() + fmax(balancer->settings->tune_period,
-					     took / BUSY_SHARE);
+					     took / TUNER_SHARE);
 }
 
 static void report(rounds_t *rounds)
@@ -131,17 +139,22 @@ static bool is_moving(const settings_t *settings)
 	return settings->mode != MODE_OFF && settings->route_count;
 }
 
-static void balance(rounds_t *rounds, bool has_news)
+static void balance(rounds_t *rounds, cause_t news)
 {
 	balancer_t *balancer = rounds->balancer;
 	bool finished;
 
 	journal_states(balancer);
 	finished = pass_run(rounds->passes, balancer, rounds->configuration);
-	/* A pass that resumes skips jobs, which must hear the news later. */
-	rounds->owed = rounds->resuming && (rounds->owed || has_news);
-	rounds->resuming = !finished;
 	journal_rule_refusals(balancer);
+	/* A pass that resumes skips jobs, which must hear the news later. */
+	if (rounds->resuming)
+		rounds->unheard = MIN(rounds->unheard, news);
+	rounds->owed = finished ? rounds->unheard
+				: MIN(MIN(rounds->owed, news), CAUSE_STAMP);
+	if (finished)
+		rounds->unheard = CAUSE_TIME;
+	rounds->resuming = !finished;
 }
 
 /* Starts are work that Slurm would do anyway, and the tuner paces itself. */
@@ -151,13 +164,60 @@ static double charged_seconds(const counters_t *counters)
 	       counters->solve_seconds;
 }
 
-static void run_round(rounds_t *rounds, bool has_news, bool asked)
+static void pace(rounds_t *rounds, double began, double cost)
+{
+	const balancer_t *balancer = rounds->balancer;
+	bool stand_back =
+		pass_is_crowded(balancer) || !is_moving(balancer->settings);
+
+	for (int cause = 0; cause < CAUSE_COUNT; cause++) {
+		double at =
+			fmax(rounds->round_at[cause], began - SAVING_SECONDS) +
+			cost / round_shares[cause];
+
+		if (stand_back || cause == CAUSE_TIME)
+			at = fmax(at, began + 1);
+		rounds->round_at[cause] =
+			fmin(at, began + LONGEST_PAUSE_SECONDS);
+	}
+}
+
+/* Read without a lock, as a hint: the scan takes the locks. */
+#define GLANCE(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
+
+static uint32_t job_events(void)
+{
+	const diag_stats_t *stats = &slurmctld_diag_stats;
+
+	return GLANCE(stats->jobs_submitted) + GLANCE(stats->jobs_started) +
+	       GLANCE(stats->jobs_completed) + GLANCE(stats->jobs_canceled) +
+	       GLANCE(stats->jobs_failed);
+}
+
+/* Slurm's stamps count whole seconds, so news of the scan's second stays news.
+ */
+static cause_t news_of(const rounds_t *rounds)
+{
+	time_t scanned = rounds->balancer->now;
+
+	if (job_events() != rounds->job_events)
+		return CAUSE_JOBS;
+	if (GLANCE(last_job_update) >= scanned ||
+	    GLANCE(last_node_update) >= scanned ||
+	    GLANCE(last_part_update) >= scanned ||
+	    GLANCE(last_resv_update) >= scanned)
+		return CAUSE_STAMP;
+	return CAUSE_TIME;
+}
+
+static void run_round(rounds_t *rounds, cause_t news, bool asked)
 {
 	balancer_t *balancer = rounds->balancer;
 	unsigned configured = balancer->configuration;
 	double began = stopwatch();
 	double cost = -charged_seconds(&balancer->counters);
 
+	rounds->job_events = job_events();
 	if (!scan(rounds, SCAN_JOBS))
 		return;
 	if (began >= rounds->tune_at || configured != balancer->configuration)
@@ -166,34 +226,12 @@ static void run_round(rounds_t *rounds, bool has_news, bool asked)
 	if (asked)
 		explain_answer(balancer, rounds->configuration);
 	if (is_moving(balancer->settings))
-		balance(rounds, has_news);
+		balance(rounds, news);
 	else
-		rounds->owed = rounds->resuming = false;
-
-	cost += charged_seconds(&balancer->counters);
-	rounds->busy_round_at = fmax(rounds->busy_round_at,
-				     began - SAVED_UP_SECONDS / BUSY_SHARE) +
-				cost / BUSY_SHARE;
-	if (pass_is_crowded(balancer) || !is_moving(balancer->settings))
-		rounds->busy_round_at = fmax(rounds->busy_round_at, began + 1);
-	rounds->idle_round_at =
-		began + fmin(fmax(1, cost / IDLE_SHARE), LONGEST_PAUSE_SECONDS);
+		rounds->owed = CAUSE_TIME;
+	pace(rounds, began, cost + charged_seconds(&balancer->counters));
 	rounds->unreported = true;
-	rounds->unsaved |= has_news;
-}
-
-/* Slurm's stamps count whole seconds, so news of the scan's second stays news.
- */
-static bool has_news(const rounds_t *rounds)
-{
-	const time_t *stamps[] = { &last_job_update, &last_node_update,
-				   &last_part_update, &last_resv_update };
-
-	for (size_t i = 0; i < ARRAY_SIZE(stamps); i++)
-		if (__atomic_load_n(stamps[i], __ATOMIC_RELAXED) >=
-		    rounds->balancer->now)
-			return true;
-	return *rounds->configuration != rounds->balancer->configuration;
+	rounds->unsaved |= news != CAUSE_TIME;
 }
 
 static bool is_asked(rounds_t *rounds, double now)
@@ -207,7 +245,8 @@ static bool is_asked(rounds_t *rounds, double now)
 void rounds_tick(rounds_t *rounds)
 {
 	double now = stopwatch();
-	bool news, asked, reconfigured;
+	bool asked, reconfigured;
+	cause_t news;
 
 	if (rounds->stopped)
 		return;
@@ -217,14 +256,12 @@ void rounds_tick(rounds_t *rounds)
 		state_file_load(rounds->balancer);
 		rounds->loaded = true;
 	}
-	news = has_news(rounds);
+	news = news_of(rounds);
 	asked = is_asked(rounds, now);
 	reconfigured =
 		*rounds->configuration != rounds->balancer->configuration;
-	if (asked || reconfigured || now >= rounds->idle_round_at ||
-	    (now >= rounds->busy_round_at &&
-	     (news || rounds->owed || rounds->resuming ||
-	      now >= rounds->tune_at)))
+	if (asked || reconfigured ||
+	    now >= rounds->round_at[MIN(news, rounds->owed)])
 		run_round(rounds, news, asked);
 	if (rounds->stopped)
 		return;
