@@ -89,6 +89,10 @@ static void launch(const attempt_t *attempt, const saved_job_t *saved)
 			 (saved->job.bit_flags & USE_MIN_NODES);
 	move_counts(attempt, saved);
 	marker_set(job, attempt->home->name);
+	if (!attempt->at_home.whole_nodes &&
+	    attempt->home->record->max_share !=
+		    attempt->receiver->record->max_share)
+		marker_keep_sharing(job, &saved->details);
 	if (!job->batch_flag)
 		srun_allocate(job);
 	else if (!IS_JOB_CONFIGURING(job))

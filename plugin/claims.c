@@ -8,6 +8,7 @@ enum {
 typedef struct {
 	time_t needed;		     /* from when a waiting job has it */
 	time_t given_until;	     /* the last end among those jobs */
+	time_t given_back;	     /* the first */
 	resources_t booked;	     /* for jobs that are about to start */
 	bool closed;		     /* to guests, for the sake of those jobs */
 	resources_t released, share; /* scratch */
@@ -48,7 +49,8 @@ void claims_reset(claims_t *claims, time_t now)
 {
 	claims->now = now;
 	for (int n = 0; n < claims->layout->node_count; n++)
-		claims->nodes[n] = (claim_t){ .needed = NEVER };
+		claims->nodes[n] =
+			(claim_t){ .needed = NEVER, .given_back = NEVER };
 }
 
 static resources_t unbooked(const claims_t *claims, int node)
@@ -79,14 +81,14 @@ bool claims_open(claims_t *claims, const partition_t *partition)
 }
 
 /* Whether our count knows all that decides on which nodes the job can run. */
-static bool is_plain(const job_record_t *job)
+static bool is_plain(const job_record_t *job, const request_t *request)
 {
 	const job_details_t *details = job->details;
 
-	return !job->gres_list_req && !job->req_switch &&
-	       !details->feature_list && !details->req_node_bitmap &&
-	       !details->contiguous && !details->pn_min_tmp_disk &&
-	       details->core_spec == NO_VAL16;
+	return !request->spares_threads && !job->gres_list_req &&
+	       !job->req_switch && !details->feature_list &&
+	       !details->req_node_bitmap && !details->contiguous &&
+	       !details->pn_min_tmp_disk && details->core_spec == NO_VAL16;
 }
 
 /* Leaves the result in the node's scratch too. */
@@ -151,7 +153,7 @@ static size_t find_room(claims_t *claims, const request_t *request,
 uint32_t claims_book_now(claims_t *claims, job_record_t *job,
 			 const request_t *request, uint32_t tasks)
 {
-	bool exact = is_plain(job);
+	bool exact = is_plain(job, request);
 	uint32_t fitting = 0;
 	size_t first = 0, end;
 	bitstr_t *suited;
@@ -160,7 +162,7 @@ uint32_t claims_book_now(claims_t *claims, job_record_t *job,
 	    !resources_fit(request->per_node, claims->most_on_a_node) ||
 	    !(suited = request_suited_nodes(job, claims->partition)))
 		return 0;
-	compat_drop_reserved(job, suited);
+	compat_drop_reserved(job, claims->now, suited);
 	while (fitting < MAX(tasks, 1) &&
 	       (end = find_room(claims, request, suited, &first, &exact))) {
 		if (tasks)
@@ -181,9 +183,21 @@ static void claim_node(claims_t *claims, int node, time_t from, time_t until)
 
 	claim->needed = earlier(claim->needed, from);
 	claim->given_until = MAX(claim->given_until, until);
+	claim->given_back = earlier(claim->given_back, MAX(from, until));
 }
 
-time_t claims_follow_backfill(claims_t *claims, const job_record_t *job,
+static bool is_unreserved(job_record_t *job, time_t start, bitstr_t *nodes)
+{
+	bitstr_t *kept = bit_copy(nodes);
+	bool all_kept;
+
+	compat_drop_reserved(job, start, kept);
+	all_kept = bit_equal(kept, nodes);
+	FREE_NULL_BITMAP(kept);
+	return all_kept;
+}
+
+time_t claims_follow_backfill(claims_t *claims, job_record_t *job,
 			      const request_t *request)
 {
 	bitstr_t *nodes = compat_nodes_named(job->sched_nodes);
@@ -200,7 +214,9 @@ time_t claims_follow_backfill(claims_t *claims, const job_record_t *job,
 			start = MAX(start,
 				    MAX(claims->layout->nodes[n].last_end,
 					claims->nodes[n].given_until));
-	start = earlier(start, job->start_time);
+	if (start >= job->start_time || job->het_job_id ||
+	    !is_unreserved(job, start, nodes))
+		start = job->start_time;
 	for (int n = first; n <= last; n++)
 		if (bit_test(nodes, n))
 			claim_node(claims, n, start, start + request->limit);
@@ -296,21 +312,39 @@ static bool claim_enough(claims_t *claims, const request_t *request,
 	return tally.nodes <= request->max_nodes;
 }
 
-/* A job that fits around no claim must follow one of the jobs that claimed. */
-static time_t first_claim(const claims_t *claims)
+/*
+ * When a node that first_fit() counts out may come back: after a job that has
+ * claimed it, a reservation or a reboot.
+ */
+static time_t first_return(const claims_t *claims)
 {
+	bitstr_t *nodes = claims->partition->bitmap;
+	slurmctld_resv_t *reservation;
 	time_t first = NEVER;
 
+	if (bit_overlap_any(nodes, rs_node_bitmap))
+		return claims->now;
 	array_each (n, claims->partition->nodes)
-		first = earlier(first, claims->nodes[*n].needed);
+		first = earlier(first, claims->nodes[*n].given_back);
+	list_each (reservation, resv_list) {
+		if (reservation->start_time > claims->now ||
+		    reservation->end_time <= claims->now ||
+		    !reservation->node_bitmap ||
+		    !bit_overlap_any(nodes, reservation->node_bitmap))
+			continue;
+		/* One of cores leaves the rest of its nodes to others. */
+		first = earlier(first, reservation->core_bitmap
+					       ? claims->now
+					       : reservation->end_time);
+	}
 	return first;
 }
 
 time_t claims_estimate(claims_t *claims, job_record_t *job,
 		       const request_t *request, bool is_first)
 {
+	time_t start, otherwise;
 	bitstr_t *suited;
-	time_t start;
 
 	if (!claims->estimates++)
 		list_ends(claims);
@@ -323,11 +357,12 @@ time_t claims_estimate(claims_t *claims, job_record_t *job,
 		return NEVER;
 	start = first_fit(claims, request, suited);
 	FREE_NULL_BITMAP(suited);
-	if (start == NEVER)
-		return claims_take_all(claims, first_claim(claims));
-	if (is_first && is_plain(job) && claim_enough(claims, request, start))
+	otherwise = earlier(first_return(claims),
+			    job->start_time ? job->start_time : NEVER);
+	if (start < NEVER && start <= otherwise && is_first &&
+	    is_plain(job, request) && claim_enough(claims, request, start))
 		return start;
-	return claims_take_all(claims, start);
+	return claims_take_all(claims, earlier(start, otherwise));
 }
 
 time_t claims_needed(const claims_t *claims, int node)

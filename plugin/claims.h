@@ -24,7 +24,7 @@ uint32_t claims_book_now(claims_t *claims, job_record_t *job,
 			 const request_t *request, uint32_t tasks);
 
 /* Each of these claims nodes from some time on, and returns that time. */
-time_t claims_follow_backfill(claims_t *claims, const job_record_t *job,
+time_t claims_follow_backfill(claims_t *claims, job_record_t *job,
 			      const request_t *request);
 time_t claims_take_all(claims_t *claims, time_t from);
 

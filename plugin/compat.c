@@ -57,8 +57,13 @@ bool compat_admits_account(job_record_t *job)
 {
 	char *account = job->assoc_ptr ? job->assoc_ptr->acct : NULL;
 #if SLURM_SINCE(23, 2)
-	return part_policy_valid_acct(job->part_ptr, account, job) ==
-	       SLURM_SUCCESS;
+	assoc_mgr_lock_t locks = { .assoc = READ_LOCK };
+	int status;
+
+	assoc_mgr_lock(&locks);
+	status = part_policy_valid_acct(job->part_ptr, account, job);
+	assoc_mgr_unlock(&locks);
+	return status == SLURM_SUCCESS;
 #else
 	char **allowed = job->part_ptr->allow_account_array;
 	bool by_allow = allowed && *allowed;
@@ -84,10 +89,9 @@ bitstr_t *compat_nodes_named(char *names)
 	return nodes;
 }
 
-void compat_drop_reserved(job_record_t *job, bitstr_t *nodes)
+void compat_drop_reserved(job_record_t *job, time_t start, bitstr_t *nodes)
 {
 	bitstr_t *unreserved = NULL;
-	time_t start = time(NULL);
 	bool overlap = false;
 #if SLURM_SINCE(23, 11)
 	resv_exc_t cores = { 0 };

@@ -32,11 +32,13 @@
 #include "src/interfaces/accounting_storage.h"
 #include "src/interfaces/gres.h"
 #include "src/interfaces/preempt.h"
+#define COMPAT_EXTRA(job) (job)->extra
 #else
 #include "src/common/gres.h"
 #include "src/common/slurm_accounting_storage.h"
 #include "src/slurmctld/preempt.h"
 #include "src/slurmctld/srun_comm.h"
+#define COMPAT_EXTRA(job) NULL
 typedef struct job_details job_details_t;
 typedef struct xlist list_t;
 typedef struct listIterator list_itr_t;
@@ -52,6 +54,9 @@ typedef struct listIterator list_itr_t;
 #if SLURM_SINCE(25, 11)
 #define CR_MEMORY SELECT_MEMORY
 #define CR_SOCKET SELECT_SOCKET
+#define CR_ONE_TASK_PER_CORE SELECT_ONE_TASK_PER_CORE
+#else
+#define EXPEDITED_REQUEUE 0
 #endif
 
 /* Scalars of a job that only some releases have, and that a try may change. */
@@ -78,8 +83,8 @@ bool compat_admits_account(job_record_t *job);
 /* Returns NULL if names holds none that Slurm knows. */
 bitstr_t *compat_nodes_named(char *names);
 
-/* Takes out of nodes those that a reservation claims within the job's limit. */
-void compat_drop_reserved(job_record_t *job, bitstr_t *nodes);
+/* Takes out of nodes those that are reserved during a run from start. */
+void compat_drop_reserved(job_record_t *job, time_t start, bitstr_t *nodes);
 
 /* Call once, from init(). */
 void compat_allow_heterogeneous_jobs(void);

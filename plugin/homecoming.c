@@ -15,6 +15,7 @@ static void send_home(job_record_t *job, part_record_t *home,
 		acct_policy_remove_accrue_time(job, false);
 	record_set_partition(job, home, association);
 	compat_count_submit(job, true);
+	marker_restore_sharing(job);
 	job->billable_tres = NO_VAL;
 	job->start_time = 0;
 	xfree(job->sched_nodes);

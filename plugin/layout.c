@@ -54,6 +54,8 @@ void layout_build(layout_t *layout)
 		.node_count = node_record_count,
 		.gpu_id = gres_build_id(gpu),
 		.schedules_memory = slurm_conf.select_type_param & CR_MEMORY,
+		.gives_whole_nodes =
+			!xstrcmp(slurm_conf.select_type, "select/linear"),
 	};
 	list_each (record, part_list)
 		copy_partition(&layout->partitions[layout->partition_count++],
@@ -127,10 +129,9 @@ static void read_node(const layout_t *layout, int index, node_t *node)
 	if (!record || !record->name || !record->cpus_efctv)
 		return;
 	node->size.cpus = record->cpus_efctv;
-	if (layout->schedules_memory)
-		node->size.memory =
-			record->real_memory -
-			MIN(record->real_memory, record->mem_spec_limit);
+	node->memory = record->real_memory -
+		       MIN(record->real_memory, record->mem_spec_limit);
+	node->size.memory = layout->schedules_memory ? node->memory : 0;
 	node->size.gpus = gpus_of_node(layout, record);
 	node->unit_cpus[UNIT_CORE] = MAX(record->tpc, 1);
 	node->unit_cpus[UNIT_SOCKET] =
@@ -161,6 +162,8 @@ static void find_extremes(const layout_t *layout, partition_t *partition)
 		partition->largest =
 			first ? node->size
 			      : resources_max(partition->largest, node->size);
+		if (first || node->memory < partition->least_memory)
+			partition->least_memory = node->memory;
 		for (int unit = 0; unit < UNIT_COUNT; unit++) {
 			uint16_t cpus = node->unit_cpus[unit];
 

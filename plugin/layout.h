@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct {
 	resources_t size, used;
+	double memory;	 /* scheduled or not */
 	time_t last_end; /* of its jobs, by their limits */
 	int first_hold;	 /* -1 for none */
 	uint16_t unit_cpus[UNIT_COUNT];
@@ -46,6 +47,7 @@ typedef struct {
 
 	/* The extremes among its nodes */
 	resources_t smallest, largest;
+	double least_memory;
 	uint16_t least_unit[UNIT_COUNT], most_unit[UNIT_COUNT];
 } partition_t;
 
@@ -57,6 +59,7 @@ typedef struct {
 	ARRAY(hold_t) holds;
 	uint32_t gpu_id;
 	bool schedules_memory;
+	bool gives_whole_nodes; /* to every job */
 } layout_t;
 
 void layout_build(layout_t *layout);

@@ -1,5 +1,7 @@
 #include "plugin/parity.h"
 
+#include "plugin/standing.h"
+
 static bool has_bit(bitstr_t *bits, uint32_t bit)
 {
 	return bits && bit < bit_size(bits) && bit_test(bits, bit);
@@ -28,10 +30,40 @@ static bool fills(const attempt_t *attempt, unit_t unit, double unit_cpus)
 	const request_t *request = &attempt->at_home;
 	double cpus = attempt->job->details->min_cpus;
 
+	if (request->spares_threads)
+		return false;
 	if (request->max_nodes == 1 || unit == UNIT_NODE)
 		return fmod(cpus, unit_cpus) == 0 &&
 		       cpus >= unit_cpus * request->min_nodes;
 	return fmod(request->cpus_per_task, unit_cpus) == 0;
+}
+
+static double nodes_needed(const request_t *request, double node_cpus)
+{
+	return fmax(request->min_nodes,
+		    ceil(request->total.cpus / fmax(node_cpus, 1)));
+}
+
+/* Memory and GPUs that are given per node follow the number of nodes. */
+static reason_t parity_per_node(const attempt_t *attempt, const node_t *node)
+{
+	const request_t *request = &attempt->at_home;
+	const partition_t *home = attempt->home;
+	double at_home = nodes_needed(request, home->largest.cpus);
+	double here = nodes_needed(request, node->size.cpus);
+
+	if (request->whole_memory &&
+	    here * node->memory < at_home * home->least_memory)
+		return REASON_MEMORY;
+	if (request->whole_memory && node->memory < home->least_memory)
+		return REASON_MEMORY;
+	if (!request->whole_memory && request->memory_per_cpu <= 0 &&
+	    request->total.memory > 0 && here < at_home)
+		return REASON_MEMORY;
+	if (attempt->job->tres_per_node &&
+	    here > nodes_needed(request, home->smallest.cpus))
+		return REASON_MORE_CPUS;
+	return REASON_NONE;
 }
 
 reason_t parity_of_node(const attempt_t *attempt, const node_t *node)
@@ -52,9 +84,7 @@ reason_t parity_of_node(const attempt_t *attempt, const node_t *node)
 	     (request->memory_per_cpu > 0 &&
 	      !fills(attempt, at_home, home->least_unit[at_home]))))
 		return REASON_MEMORY;
-	if (request->whole_memory && node->size.memory < home->smallest.memory)
-		return REASON_MEMORY;
-	return REASON_NONE;
+	return parity_per_node(attempt, node);
 }
 
 /* By the CPUs asked for: parity_of_node() sees to rounding and whole nodes. */
@@ -73,8 +103,9 @@ static bool keeps_size(attempt_t *attempt)
 			home->total.cpus);
 	/* Slurm rounds memory up to a whole MB when it spreads it over CPUs. */
 	if (like_home.total.memory < home->total.memory - home->total.cpus ||
-	    (!home->whole_memory &&
-	     guest->per_node.memory < like_home.per_node.memory))
+	    (home->whole_memory
+		     ? !guest->whole_memory
+		     : guest->per_node.memory < like_home.per_node.memory))
 		return attempt_refuse(
 			attempt, REASON_MEMORY, "memory=%.0fM home=%.0fM",
 			fmin(like_home.total.memory, guest->total.memory),
@@ -227,8 +258,21 @@ static bool keeps_safety(attempt_t *attempt)
 	       attempt_refuse(attempt, REASON_PREEMPTIBLE, NULL);
 }
 
+/* Splitting such an array turns the partition's defaults into its requests. */
+static bool keeps_remainder(attempt_t *attempt)
+{
+	const request_t *guest = &attempt->as_guest, *home = &attempt->at_home;
+
+	if (!is_array_remainder(attempt->job) || !guest->whole_nodes ||
+	    guest->total.gpus <= 0 || home->whole_memory)
+		return true;
+	return (guest->per_node.cpus == home->per_node.cpus &&
+		guest->per_node.memory == home->per_node.memory) ||
+	       attempt_refuse(attempt, REASON_MEMORY, NULL);
+}
+
 bool parity_holds(attempt_t *attempt)
 {
-	return keeps_size(attempt) && keeps_rate(attempt) &&
-	       keeps_safety(attempt);
+	return keeps_size(attempt) && keeps_remainder(attempt) &&
+	       keeps_rate(attempt) && keeps_safety(attempt);
 }

@@ -52,7 +52,7 @@ static bitstr_t *open_nodes(job_record_t *job, bitstr_t *suited)
 
 	bit_and(open, avail_node_bitmap);
 	bit_and_not(open, cg_node_bitmap);
-	compat_drop_reserved(job, open);
+	compat_drop_reserved(job, time(NULL), open);
 	list_each (victim, victims) {
 		if (victim->node_bitmap)
 			bit_and_not(open, victim->node_bitmap);

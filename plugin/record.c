@@ -20,7 +20,9 @@
 	X(min_gres_cpu) X(min_job_gres_cpu) X(num_tasks) X(min_nodes) \
 	X(whole_node) X(share_res) X(core_spec)
 
-#define JOB_STRINGS(X) X(partition) X(state_desc) X(tres_per_task)
+#define JOB_STRINGS(X) \
+	X(partition) X(state_desc) \
+	X(tres_per_task) X(cpus_per_tres) X(mem_per_tres)
 /* clang-format on */
 
 void record_save(saved_job_t *saved, const job_record_t *job)

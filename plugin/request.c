@@ -93,11 +93,13 @@ static void read_gpus(request_t *request, const layout_t *layout,
 	request->total.memory = memory_each * request->total.gpus;
 }
 
-static void read_memory(request_t *request, uint64_t memory,
+static void read_memory(request_t *request, uint64_t memory, double idle_factor,
 			const partition_t *partition)
 {
+	if (memory == MEM_PER_CPU)
+		memory = 0;
 	if (memory & MEM_PER_CPU) {
-		request->memory_per_cpu = memory & ~MEM_PER_CPU;
+		request->memory_per_cpu = (memory & ~MEM_PER_CPU) / idle_factor;
 		request->per_node.memory =
 			request->memory_per_cpu * request->per_node.cpus;
 		request->total.memory =
@@ -108,6 +110,37 @@ static void read_memory(request_t *request, uint64_t memory,
 	request->per_node.memory =
 		memory ? (double) memory : partition->smallest.memory;
 	request->total.memory = request->per_node.memory * request->min_nodes;
+}
+
+/* How many of a core's threads the job may use, at most. */
+static uint32_t usable_threads(const job_record_t *job,
+			       const part_record_t *partition)
+{
+	const multi_core_data_t *layout = job->details->mc_ptr;
+	uint32_t type = partition->cr_type | slurm_conf.select_type_param;
+	uint32_t tasks = type & CR_ONE_TASK_PER_CORE ? 1 : NO_VAL16;
+	uint32_t threads = NO_VAL16;
+
+	if (layout && layout->ntasks_per_core &&
+	    layout->ntasks_per_core < NO_VAL16)
+		tasks = layout->ntasks_per_core;
+	if (layout && layout->threads_per_core)
+		threads = layout->threads_per_core;
+	return MIN(MIN(threads, NO_VAL16),
+		   tasks * or_one(job->details->cpus_per_task));
+}
+
+/* The threads that it leaves idle are still its own. Returns the factor. */
+static double add_idle_threads(request_t *request, uint32_t usable,
+			       const partition_t *partition)
+{
+	double factor =
+		fmax((double) partition->least_unit[UNIT_CORE] / usable, 1);
+
+	request->spares_threads = usable < NO_VAL16;
+	request->total.cpus *= factor;
+	request->per_node.cpus *= factor;
+	return factor;
 }
 
 static void round_up_cpus(request_t *request, const partition_t *partition)
@@ -131,20 +164,28 @@ request_t request_of(const layout_t *layout, const job_record_t *job,
 				     : INFINITE,
 		.limit = minutes == INFINITE ? NEVER : (time_t) minutes * 60,
 		.whole_nodes = compat_wants_whole_nodes(job) ||
+			       layout->gives_whole_nodes ||
 			       !partition->record->max_share,
 	};
+
+	double idle_factor;
 
 	read_cpus(&request, details);
 	read_gpus(&request, layout, job, partition->record);
 	if (request.max_nodes == 1)
 		request.per_node = request.total;
+	idle_factor = add_idle_threads(
+		&request, usable_threads(job, partition->record), partition);
 	round_up_cpus(&request, partition);
 	if (request.total.memory <= 0)
-		read_memory(&request, details->pn_min_memory, partition);
+		read_memory(&request, details->pn_min_memory, idle_factor,
+			    partition);
 	if (!layout->schedules_memory) {
 		request.total.memory = request.per_node.memory =
 			request.memory_per_cpu = 0;
-		request.whole_memory = false;
+		/* Sharing nodes and naming no memory, it was given none. */
+		request.whole_memory &=
+			request.whole_nodes || (job->bit_flags & JOB_MEM_SET);
 	}
 	return request;
 }
@@ -152,6 +193,8 @@ request_t request_of(const layout_t *layout, const job_record_t *job,
 uint64_t request_shape(const job_record_t *job)
 {
 	const job_details_t *details = job->details;
+	const multi_core_data_t *cores =
+		details->mc_ptr ? details->mc_ptr : &(multi_core_data_t){ 0 };
 	const uint64_t numbers[] = {
 		(uint64_t) job->user_id << 32 | job->assoc_id,
 		(uint64_t) job->qos_id << 32 | job->time_limit,
@@ -164,6 +207,13 @@ uint64_t request_shape(const job_record_t *job)
 		details->pn_min_memory,
 		job->bit_flags & (JOB_MEM_SET | JOB_CPUS_SET),
 		job->deadline,
+		(uint64_t) job->req_switch << 32 |
+			(uint64_t) details->core_spec << 8 |
+			details->overcommit,
+		(uint64_t) cores->threads_per_core << 48 |
+			(uint64_t) cores->ntasks_per_core << 32 |
+			(uint64_t) cores->cores_per_socket << 16 |
+			cores->sockets_per_node,
 	};
 	const char *const texts[] = {
 		details->features,
@@ -177,6 +227,9 @@ uint64_t request_shape(const job_record_t *job)
 		job->cpus_per_tres,
 		job->mem_per_tres,
 		job->assoc_id ? NULL : job->account,
+		job->alloc_node,
+		job->mcs_label,
+		COMPAT_EXTRA(job),
 	};
 	uint64_t shape = 0;
 

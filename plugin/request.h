@@ -16,6 +16,8 @@ typedef struct {
 	time_t limit; /* NEVER for none */
 	bool whole_nodes;
 	bool whole_memory;
+	bool spares_threads; /* it leaves some of a core idle, if that has
+				several */
 } request_t;
 
 typedef struct {

@@ -35,6 +35,17 @@ static void add_wanted_licenses(list_t *licenses, const waiter_t *waiter)
 					INT32_MAX);
 }
 
+/* Slurm would log this as a fault of the job. */
+static bool exceeds_total(list_t *licenses)
+{
+	licenses_t *license;
+
+	list_each (license, licenses)
+		if (license->total > get_total_license_cnt(license->name))
+			return true;
+	return false;
+}
+
 /* Asks Slurm whether the guest could have its own licenses and theirs. */
 static bool spares_licenses(attempt_t *attempt)
 {
@@ -48,7 +59,9 @@ static bool spares_licenses(attempt_t *attempt)
 	array_each (waiter, *attempt->waiters)
 		if (is_rival(attempt, waiter))
 			add_wanted_licenses(job->license_list, waiter);
-	status = license_job_test(job, time(NULL), true);
+	status = exceeds_total(job->license_list)
+			 ? SLURM_ERROR
+			 : license_job_test(job, time(NULL), true);
 	FREE_NULL_LIST(job->license_list);
 	job->license_list = own;
 	return status == SLURM_SUCCESS ||
@@ -88,17 +101,23 @@ static double drawn_by(const attempt_t *attempt, const job_record_t *job,
 }
 
 static bool leaves_room(const attempt_t *attempt, const pool_t *pool, int tres,
-			bool timed, double room)
+			bool timed, double limit, double used)
 {
 	double own = drawn_by(attempt, attempt->job, tres, timed);
 	double theirs = 0;
 
-	array_each (waiter, *attempt->waiters)
-		if (is_rival(attempt, waiter) &&
-		    draws_on(attempt, pool, waiter->job))
-			theirs += tasks_of(waiter) *
-				  drawn_by(attempt, waiter->job, tres, timed);
-	return own <= 0 || theirs <= 0 || own + theirs <= room;
+	array_each (waiter, *attempt->waiters) {
+		double each =
+			is_rival(attempt, waiter) &&
+					draws_on(attempt, pool, waiter->job)
+				? drawn_by(attempt, waiter->job, tres, timed)
+				: 0;
+
+		/* One that exceeds the whole limit will never run. */
+		if (each <= limit)
+			theirs += tasks_of(waiter) * each;
+	}
+	return own <= 0 || theirs <= 0 || used + own + theirs <= limit;
 }
 
 static bool is_set(const uint64_t *limits, int tres)
@@ -109,18 +128,17 @@ static bool is_set(const uint64_t *limits, int tres)
 static bool spares_pool(const attempt_t *attempt, pool_t pool)
 {
 	if (pool.max_jobs < NO_VAL &&
-	    !leaves_room(attempt, &pool, -1, false,
-			 (double) pool.max_jobs - pool.jobs))
+	    !leaves_room(attempt, &pool, -1, false, pool.max_jobs, pool.jobs))
 		return false;
 	for (int i = 0; i < slurmctld_tres_cnt; i++) {
 		if (is_set(pool.max_tres, i) &&
-		    !leaves_room(attempt, &pool, i, false,
-				 (double) pool.max_tres[i] - pool.tres[i]))
+		    !leaves_room(attempt, &pool, i, false, pool.max_tres[i],
+				 pool.tres[i]))
 			return false;
 		if (is_set(pool.max_run_minutes, i) &&
 		    !leaves_room(attempt, &pool, i, true,
-				 pool.max_run_minutes[i] -
-					 pool.run_seconds[i] / 60.0))
+				 pool.max_run_minutes[i],
+				 pool.run_seconds[i] / 60.0))
 			return false;
 	}
 	return true;

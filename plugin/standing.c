@@ -98,9 +98,11 @@ reason_t standing_pinned(const job_record_t *job,
 		return REASON_FEDERATED;
 	if (job->burst_buffer)
 		return REASON_BURST_BUFFER;
+	/* An expedited requeue could restart a guest before it is sent home. */
 	if (job->preempt_in_progress || job->reboot ||
 	    job->details->expanding_jobid || !job->details->min_nodes ||
-	    (job->bit_flags & CRON_JOB) || compat_has_several_qos(job))
+	    (job->bit_flags & (CRON_JOB | EXPEDITED_REQUEUE)) ||
+	    compat_has_several_qos(job))
 		return REASON_SPECIAL;
 	return is_opted_out(job, home) ? REASON_OPTED_OUT : REASON_NONE;
 }

@@ -41,7 +41,7 @@ fill() {
 # moves JOB [RECEIVER [HOME]]
 moves() {
 	wait_until job_is "$1" RUNNING "${2-b}"
-	[[ $(job_field "$1" admin_comment) == *"spillway:from=${3-a}" ]]
+	[[ $(job_field "$1" admin_comment) =~ spillway:from=${3-a}( |$) ]]
 }
 
 # is_refused JOB REASON [HOME]: the reason is a pattern, and may include details.

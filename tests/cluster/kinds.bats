@@ -72,11 +72,11 @@ load balancing
 }
 
 @test "select/linear works" {
-	a_to_b -p a:1x2 -p b:2x2 SelectType=select/linear SelectTypeParameters=CR_Memory
+	balance 'spillway_routes=a>b+c' -p a:1x2 -p b:2x2 -p c:1x8 SelectType=select/linear SelectTypeParameters=CR_Memory
 	occupy a
 	moves "$(submit -p a)"
 	moves "$(submit -p a)"
-	is_refused "$(submit -p a)" above_t1
+	is_refused "$(submit -p a)" more_cpus
 }
 
 @test "a job that reboots its nodes stays" {

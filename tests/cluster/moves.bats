@@ -192,3 +192,19 @@ load balancing
 	wait_until jobs_are 1
 	[[ $(sort ran | paste -sd,) == '1 b,2 b,3 b,4 b,5 b' ]]
 }
+
+@test "a guest of an exclusive partition shares nodes again at home" {
+	a_to_b -p a:1x4 -p 'b:1x2 OverSubscribe=EXCLUSIVE'
+	blocker=$(fill a)
+	job=$(submit -p a -n 2)
+	moves "$job"
+	sandbox restart slurmctld
+	scancel "$blocker"
+	occupy a
+	scontrol requeue "$job"
+	wait_until job_is "$job" PENDING a
+	make_due "$job"
+	wait_until job_is "$job" RUNNING a
+	job_has "$job" NumCPUs 2
+	job_has "$job" admin_comment '(null)'
+}

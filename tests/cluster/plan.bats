@@ -161,3 +161,36 @@ only_short_guests_enter() {
 	is_refused "$(submit -p a -t 60 -n 2)" group_limit
 	moves "$(submit -p a -t 5 -n 2)"
 }
+
+@test "an unplanned job that waits for a reserved node is safe" {
+	balance 'spillway_routes=a>b,bf_interval=3600' -p a:1x1 -p b:2x2
+	fill a -t 600
+	scontrol create reservation=theirs nodes=b-1 users=nobody start=now duration=10
+	submit -p b -N 2 -n 4
+	only_short_guests_enter
+}
+
+@test "an unplanned job that follows another waiting job is safe" {
+	balance 'spillway_routes=a>b,bf_interval=3600' -p a:1x1 -p b:3x2
+	fill a -t 600
+	occupy b -n 2 -w b-1 -t 5 && occupy b -n 2 -w b-3 -t 1200
+	submit -p b -n 2 -x 'b-[2-3]' -t 5
+	submit -p b -N 2 -n 4
+	only_short_guests_enter
+}
+
+@test "the drain before maintenance is a hole too" {
+	a_to_b -p a:1x1 -p b:1x2
+	fill a -t 600
+	scontrol create reservation=upkeep nodes=b-1 users=nobody flags=maint start=now+20minutes duration=60
+	wait_until is_planned "$(submit -p b -t 60)"
+	moves "$(submit -p a -t 10)"
+}
+
+@test "a job that its group limit never admits holds back no guest" {
+	a_to_b --accounting -p a:1x1 -p b:2x2
+	partition_qos b GrpTRES=cpu=2
+	fill a
+	wait_until job_has "$(submit -p b -n 3)" Reason QOSGrpCpuLimit
+	moves "$(submit -p a)"
+}

@@ -81,7 +81,22 @@ load balancing
 		'NodeName=b-1 Sockets=1 CoresPerSocket=2 ThreadsPerCore=2' 'PartitionName=b Nodes=b-1'
 	fill a
 	is_refused "$(submit -p a)" more_cpus
+	is_refused "$(submit -p a -N 1 -n 2 --threads-per-core 1)" more_cpus
 	job=$(submit -p a -c 2)
 	moves "$job"
 	job_has "$job" NumCPUs 2
+}
+
+@test "memory given per node is not halved by wider nodes" {
+	a_to_b -p a:2x2 -p b:2x4
+	fill a
+	is_refused "$(submit -p a -n 4 --mem 1000)" memory
+	moves "$(submit -p a -N 2 -n 4 --mem 1000)"
+}
+
+@test "a whole node's memory is kept where memory is not scheduled" {
+	a_to_b SelectTypeParameters=CR_CPU DefMemPerCPU=0 -p a:1x2 -p 'b:1x2 RealMemory=4000'
+	fill a
+	is_refused "$(submit -p a --exclusive)" memory
+	moves "$(submit -p a)"
 }
