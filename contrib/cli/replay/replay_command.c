@@ -95,7 +95,7 @@ static bool parse_options(int *argc, char ***argv, options_t *options)
 		  "Of --generate and of the policy random (default: 1)", "N" },
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print JSON",
 		  NULL },
-		G_OPTION_ENTRY_NULL
+		{ 0 }
 	};
 
 	return command_parse(argc, argv, entries, "TRACE",

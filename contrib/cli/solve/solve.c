@@ -80,7 +80,7 @@ static bool parse_options(int *argc, char ***argv, options_t *options)
 		{ "log-y", 0, 0, flag, &options->log_y, "Draw it on a logarithmic scale", NULL },
 		{ "csv", 0, 0, flag, &options->csv, "Print CSV, with every result", NULL },
 		{ "json", 0, 0, flag, &options->json, "Print JSON, with every result", NULL },
-		G_OPTION_ENTRY_NULL
+		{ 0 }
 	};
 
 	return command_parse(argc, argv, entries, NULL, summary, examples);

@@ -77,7 +77,7 @@ static bool parse_options(int *argc, char ***argv, dispatch_t *dispatch)
 		{ "sent", 0, 0, text, &given[SENT], "Share of jobs sent to a peer (default: 0)", "SHARE" },
 		{ "pooled", 0, 0, text, &given[POOLED], "Share of jobs that are pooled (default: 1)", "SHARE" },
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &dispatch->json, "Print JSON", NULL },
-		G_OPTION_ENTRY_NULL
+		{ 0 }
 	};
 
 	return command_parse(argc, argv, entries, "--dispatch", summary, examples);

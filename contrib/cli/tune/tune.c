@@ -71,7 +71,7 @@ static bool parse_options(int *argc, char ***argv, options_t *options)
 		{ "probe-cost", 0, 0, text, &options->probe_cost, "Asking one neighbour (default: 1ms)", "TIME" },
 		{ "dispatch", 0, 0, flag, &options->dispatch, "Compare architectures; see --dispatch --help", NULL },
 		{ "json", 0, 0, flag, &options->json, "Print JSON", NULL },
-		G_OPTION_ENTRY_NULL
+		{ 0 }
 	};
 
 	return command_parse(argc, argv, entries, NULL, summary, examples);
