@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "model/predictor.h"
-
-#define MARKER "spillway:from="
+#include "plugin/files.h"
 
 /* Slurm's own name comes first, since errors use it. */
 static const char *const column_names[FIELD_COUNT][10] = {
@@ -301,7 +300,8 @@ static bool add_finished(reader_t *reader, const record_t *record,
 			 finished_job_t *job)
 {
 	const char *partition = record->text[FIELD_PARTITION];
-	const char *mark = after_key(record->text[FIELD_COMMENT], MARKER, ' ');
+	const char *mark =
+		after_key(record->text[FIELD_COMMENT], MARKER_PREFIX, ' ');
 	g_autofree char *ran_in = g_strndup(partition, strcspn(partition, ","));
 	g_autofree char *home =
 		mark ? g_strndup(mark, strcspn(mark, " ")) : NULL;
