@@ -6,6 +6,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/command.c contrib/cli/command.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/comparison.c contrib/cli/replay/comparison.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/guess.c contrib/cli/replay/guess.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/host.c
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/params.c contrib/cli/replay/params.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/plan.c contrib/cli/replay/plan.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/policy.c contrib/cli/replay/policy.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/protocol.c contrib/cli/replay/protocol.h

@@ -6,6 +6,7 @@
 
 #include "contrib/cli/replay/comparison.h"
 #include "contrib/cli/replay/generate.h"
+#include "contrib/cli/replay/params.h"
 #include "contrib/cli/replay/policy.h"
 #include "contrib/cli/replay/report.h"
 
@@ -34,7 +35,6 @@ static void options_clear(options_t *options)
 	g_free(options->generate);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options_t, options_clear)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(settings_t, settings_free)
 
 static char *describe_policies(void)
 {
@@ -158,29 +158,6 @@ static int choose_backfill_and_guess(const options_t *options,
 			    options->predictor);
 }
 
-static void print_complaint(void *context G_GNUC_UNUSED, complaint_t kind,
-			    const char *text)
-{
-	command_fail(STATUS_USAGE, "--params: %s%s",
-		     kind == COMPLAINT_WARNING ? "warning: " : "", text);
-}
-
-/* With no group and no route, all partitions are one group. */
-static settings_t *make_settings(const char *params, const sizes_t *sizes)
-{
-	const char *const *names = (const char *const *) sizes->names->pdata;
-	listener_t listener = { print_complaint, NULL };
-	const char *given = params ? params : "";
-	bool wants_group =
-		sizes->names->len > 1 &&
-		!g_regex_match_simple("(^|,)\\s*spillway_(groups|routes)",
-				      given, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-	g_autofree char *all = g_strconcat(
-		wants_group ? "spillway_groups=*," : "", given, NULL);
-
-	return settings_parse(all, names, sizes->names->len, listener);
-}
-
 static void warn_of_exemptions(const settings_t *settings)
 {
 	for (int i = 0; i < settings->partition_count; i++) {
@@ -188,9 +165,9 @@ static void warn_of_exemptions(const settings_t *settings)
 
 		if (home->jobs != JOBS_ALL || home->skip_users ||
 		    home->skip_accounts || home->skip_qos) {
-			print_complaint(NULL, COMPLAINT_WARNING,
-					"a replay ignores spillway_jobs and "
-					"spillway_skip_*; every job may move");
+			command_fail(STATUS_USAGE,
+				     "warning: a replay ignores spillway_jobs "
+				     "and spillway_skip_*; every job may move");
 			return;
 		}
 	}
@@ -240,13 +217,13 @@ static bool write_schedule(const char *path, const replay_setup_t *setup,
 }
 
 static int compare(const options_t *options, const GPtrArray *policies,
-		   replay_setup_t *setup, const sizes_t *sizes)
+		   replay_setup_t *setup, const sizes_t *sizes,
+		   const char *params)
 {
 	g_autoptr(comparison_t) comparison = comparison_new(setup, sizes);
 	g_autoptr(timeline_t) timeline =
 		options->html ? timeline_new(setup) : NULL;
-	report_t report = { options->source, options->params, comparison,
-			    timeline };
+	report_t report = { options->source, params, comparison, timeline };
 	g_autoptr(GError) error = NULL;
 
 	for (size_t i = 0; i < policies->len; i++) {
@@ -278,6 +255,7 @@ static int replay_trace(const options_t *options, const GPtrArray *policies,
 {
 	g_autoptr(sizes_t) sizes = sizes_new(setup.trace);
 	g_autoptr(settings_t) settings = NULL;
+	g_autofree char *params = NULL;
 	g_autoptr(GError) error = NULL;
 
 	if (options->partitions &&
@@ -286,7 +264,8 @@ static int replay_trace(const options_t *options, const GPtrArray *policies,
 	if (!options->partitions)
 		sizes_from_cluster(sizes);
 	sizes_from_peak_use(sizes, setup.trace);
-	settings = make_settings(options->params, sizes);
+	params = params_with_group(options->params, sizes);
+	settings = params_parse(params, sizes);
 	if (!settings)
 		return STATUS_USAGE;
 	warn_of_exemptions(settings);
@@ -294,7 +273,7 @@ static int replay_trace(const options_t *options, const GPtrArray *policies,
 	setup.cpus = (const uint32_t *) sizes->cpus->data;
 	if (isatty(STDERR_FILENO))
 		setup.progress = draw_progress;
-	return compare(options, policies, &setup, sizes);
+	return compare(options, policies, &setup, sizes, params);
 }
 
 static int replay_fork_join(const options_t *options,

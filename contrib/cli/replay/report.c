@@ -5,7 +5,6 @@
 
 #include "contrib/cli/command.h"
 #include "contrib/cli/replay/policy.h"
-#include "model/slurm_words.h"
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -111,31 +110,9 @@ static void put_verdict(page_t *page)
 	fputs("</p>\n", page->out);
 }
 
-static bool can_be_listed(const char *name)
-{
-	const char *plain = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.";
-
-	return !name[strspn(name, plain)] && !slurm_word_within(name);
-}
-
-/* The replay's "*" would also take in partitions that were not replayed. */
-static char *group_by_name(const GPtrArray *names)
-{
-	g_autoptr(GString) group = g_string_new("");
-
-	for (size_t i = 0; i < names->len; i++) {
-		if (!can_be_listed(names->pdata[i]))
-			return g_strdup("*");
-		g_string_append_printf(group, "%s%s", i ? "+" : "",
-				       (char *) names->pdata[i]);
-	}
-	return g_strdup(group->str);
-}
-
 static void put_configuration(page_t *page)
 {
 	const comparison_t *comparison = page->report->comparison;
-	const char *params = page->report->params ? page->report->params : "";
 
 	fputs("<h2>slurm.conf</h2>\n", page->out);
 	if (!comparison->setup->settings->route_count) {
@@ -149,14 +126,7 @@ static void put_configuration(page_t *page)
 	      "other's jobs can run.</p>\n"
 	      "<pre>SchedulerType=sched/spillway\nSchedulerParameters=",
 	      page->out);
-	if (comparison->setup->settings->groups &&
-	    !strcasestr(params, "spillway_groups")) {
-		g_autofree char *group =
-			group_by_name(comparison->sizes->names);
-
-		put_text(page, "spillway_groups=", group, *params ? "," : "");
-	}
-	put_text(page, "", params, "</pre>\n");
+	put_text(page, "", page->report->params, "</pre>\n");
 }
 
 static void put_waits(page_t *page)

@@ -6,7 +6,7 @@
 
 typedef struct {
 	const char *source; /* what was replayed */
-	const char *params; /* as the user gave them, or NULL */
+	const char *params; /* as they were replayed */
 	const comparison_t *comparison;
 	const timeline_t *timeline;
 } report_t;

@@ -1,6 +1,6 @@
 #include "contrib/cli/tune/tune.h"
 
-#include "contrib/cli/replay/sizes.h"
+#include "contrib/cli/replay/params.h"
 #include "contrib/cli/solve/refuse.h"
 #include "contrib/cli/tune/advice.h"
 #include "contrib/cli/tune/amounts.h"
@@ -80,31 +80,19 @@ static bool parse_options(int *argc, char ***argv, options_t *options)
 
 static void append_param(GString *params, const char *key, const char *value)
 {
-	if (value && (*key || *value))
+	if (value)
 		g_string_append_printf(params, "%s%s%s", params->len ? "," : "",
 				       key, value);
 }
 
-static char *join_params(const options_t *options, const GPtrArray *names)
+static char *join_params(const options_t *options, const sizes_t *sizes)
 {
-	g_autofree char *lowered =
-		g_ascii_strdown(options->params ? options->params : "", -1);
-	GString *params = g_string_new("");
-	bool grouped = names->len > 1 && !options->routes &&
-		       !strstr(lowered, "spillway_groups") &&
-		       !strstr(lowered, "spillway_routes");
+	g_autoptr(GString) params = g_string_new(options->params);
 
-	/* By name, since the line may go to a cluster that has other
-	 * partitions. */
-	for (guint i = 0; grouped && i < names->len; i++)
-		g_string_append_printf(
-			params, "%s%s",
-			i ? "+" : "spillway_groups=", (char *) names->pdata[i]);
-	append_param(params, "", options->params);
 	append_param(params, "spillway_routes=", options->routes);
 	append_param(params, "spillway_move_cost=", options->move_cost);
 	append_param(params, "spillway_owner_wait=", options->owner_wait);
-	return g_string_free(params, false);
+	return params_with_group(params->str, sizes);
 }
 
 static bool describe_load(const options_t *options, const sizes_t *sizes,
@@ -139,43 +127,30 @@ static bool describe_load(const options_t *options, const sizes_t *sizes,
 	return all_phi > 0 || REFUSE(error, "--phi: no partition has any load");
 }
 
-static void complain(void *context G_GNUC_UNUSED, complaint_t kind,
-		     const char *text)
-{
-	command_fail(STATUS_USAGE, "%s%s",
-		     kind == COMPLAINT_WARNING ? "warning: " : "", text);
-}
-
 static int advise(const options_t *options, const sizes_t *sizes,
 		  tuned_partition_t *partitions)
 {
-	int count = (int) sizes->names->len;
-	g_autofree char *params = join_params(options, sizes->names);
+	g_autofree char *params = join_params(options, sizes);
 	g_autoptr(GError) error = NULL;
 	advice_t advice = { .params = params, .partitions = partitions };
-	settings_t *settings;
+	g_autoptr(settings_t) settings = NULL;
 	double probe_cost;
 
 	if (!describe_load(options, sizes, partitions, &error) ||
 	    !amounts_parse(&probe_spec, options->probe_cost, &probe_cost, 1,
 			   &error))
 		return command_fail(STATUS_USAGE, "%s", error->message);
-	advice.settings = settings = settings_parse(
-		params, (const char *const *) sizes->names->pdata, count,
-		(listener_t){ complain, NULL });
+	advice.settings = settings = params_parse(params, sizes);
 	if (!settings)
 		return STATUS_USAGE;
-	if (!settings->route_count) {
-		settings_free(settings);
+	if (!settings->route_count)
 		return command_fail(STATUS_USAGE,
 				    "no route joins two partitions, so there "
 				    "is nothing to tune");
-	}
 	advice.status = tuner_retune(settings, partitions, 0, probe_cost,
 				     &advice.cluster_phi);
 	if (advice.status != TUNER_FAILED)
 		(options->json ? advice_print_json : advice_print)(&advice);
-	settings_free(settings);
 	return advice.status == TUNER_FAILED
 		       ? command_fail(STATUS_FAILED,
 				      "the model does not converge")
