@@ -9,11 +9,6 @@
 
 #define PROBE_COST 0.001
 
-enum {
-	/* A solve for every period of a history of years would take hours. */
-	JOBS_PER_TUNING = 1000
-};
-
 typedef struct {
 	sim_t *sim;
 	rule_t *rule;
@@ -25,7 +20,6 @@ typedef struct {
 	bool tunes, has_hysteresis;
 	bool just_moved;
 	double tuned_at;
-	size_t arrivals, arrivals_when_tuned;
 } host_t;
 
 static bool has_auto_knob(const partition_settings_t *partition)
@@ -92,14 +86,11 @@ static void retune_if_due(host_t *host)
 {
 	const sim_t *sim = host->sim;
 	const settings_t *settings = sim->setup->settings;
-	size_t fresh = host->arrivals - host->arrivals_when_tuned;
 	double cluster_phi;
 
-	if (!host->tunes || sim->now < host->tuned_at + settings->tune_period ||
-	    fresh <= MIN(host->arrivals / 16, JOBS_PER_TUNING))
+	if (!host->tunes || sim->now < host->tuned_at + settings->tune_period)
 		return;
 	host->tuned_at = sim->now;
-	host->arrivals_when_tuned = host->arrivals;
 	tuner_retune(settings, host->tuned, sim->now, PROBE_COST, &cluster_phi);
 	apply_knobs(host);
 }
@@ -109,7 +100,6 @@ static void arrive(sim_t *sim, uint32_t job)
 	host_t *host = sim->state;
 	const trace_job_t *record = &sim->jobs[job];
 
-	host->arrivals++;
 	snapshot_submitted(host->snapshot, job);
 	if (host->tunes)
 		observer_submitted(&host->tuned[record->home].observer,
