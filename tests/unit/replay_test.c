@@ -288,6 +288,37 @@ static void poisson_arrivals_wait_as_erlang_c_says(void **state G_GNUC_UNUSED)
 	settings_free((settings_t *) setup.settings);
 }
 
+static void assert_front(const queue_t *queue)
+{
+	const queued_t *entry = NULL;
+
+	for (size_t i = 0; (entry = queue_next(queue, entry, UINT32_MAX)); i++)
+		assert_int_equal(queue_is_in_front(queue, entry),
+				 i < QUEUE_FRONT);
+}
+
+/* About half of the jobs wait, so the queue's end keeps crossing the mark. */
+static void a_queue_knows_its_front(void **state G_GNUC_UNUSED)
+{
+	bool waits[2 * QUEUE_FRONT] = { false };
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	queue_t *queue = queue_new();
+	size_t longest = 0;
+
+	for (int step = 0; step < 10 * QUEUE_FRONT; step++) {
+		uint32_t job = g_rand_int_range(random, 0, G_N_ELEMENTS(waits));
+		queued_t entry = { job % 3, job, 1 + job % 5, 60 };
+
+		(waits[job] ? queue_remove : queue_add)(queue, entry);
+		waits[job] = !waits[job];
+		longest = MAX(longest, queue_length(queue));
+		if (step % 10 == 0)
+			assert_front(queue);
+	}
+	assert_true(longest > QUEUE_FRONT + 10);
+	queue_free(queue);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -297,6 +328,7 @@ int main(void)
 			a_guest_delays_no_planned_start_and_home_keeps_its_order),
 		cmocka_unit_test(a_run_time_has_no_effect_before_the_job_ends),
 		cmocka_unit_test(poisson_arrivals_wait_as_erlang_c_says),
+		cmocka_unit_test(a_queue_knows_its_front),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

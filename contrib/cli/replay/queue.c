@@ -22,6 +22,7 @@ typedef struct {
 struct queue {
 	GArray *lanes; /* narrowest first; none is empty */
 	node_t ends;   /* closes the list into a ring */
+	node_t *rear;  /* the first behind the front, or ends */
 	size_t length;
 };
 
@@ -30,7 +31,7 @@ queue_t *queue_new(void)
 	queue_t *queue = g_new0(queue_t, 1);
 
 	queue->lanes = g_array_new(false, false, sizeof(lane_t));
-	queue->ends.previous = queue->ends.next = &queue->ends;
+	queue->rear = queue->ends.previous = queue->ends.next = &queue->ends;
 	return queue;
 }
 
@@ -179,6 +180,8 @@ void queue_add(queue_t *queue, queued_t entry)
 			  .previous = next->previous,
 			  .next = next };
 	node->previous->next = next->previous = node;
+	if (queue->length > QUEUE_FRONT && queue_is_in_front(queue, &entry))
+		queue->rear = queue->rear->previous;
 
 	if (index == queue->lanes->len ||
 	    lane_at(queue, index)->cpus != entry.cpus)
@@ -193,6 +196,9 @@ void queue_remove(queue_t *queue, queued_t entry)
 	size_t index = lane_index(queue, entry.cpus);
 	lane_t *lane = lane_at(queue, index);
 
+	if (queue->length > QUEUE_FRONT &&
+	    !queued_before(&queue->rear->entry, &entry))
+		queue->rear = queue->rear->next;
 	lane->root = without_entry(lane->root, &entry);
 	if (!lane->root)
 		g_array_remove_index(queue->lanes, index);
@@ -207,6 +213,12 @@ size_t queue_length(const queue_t *queue)
 const queued_t *queue_last(const queue_t *queue)
 {
 	return queue->length ? &queue->ends.previous->entry : NULL;
+}
+
+bool queue_is_in_front(const queue_t *queue, const queued_t *entry)
+{
+	return queue->rear == &queue->ends ||
+	       queued_before(entry, &queue->rear->entry);
 }
 
 uint32_t queue_narrowest(const queue_t *queue)

@@ -22,6 +22,10 @@ typedef struct {
 	double until;
 } hole_t;
 
+enum {
+	QUEUE_FRONT = 2000 /* jobs */
+};
+
 typedef struct queue queue_t;
 
 queue_t *queue_new(void);
@@ -38,6 +42,9 @@ void queue_remove(queue_t *queue, queued_t entry);
 
 size_t queue_length(const queue_t *queue);
 const queued_t *queue_last(const queue_t *queue);
+
+/* Whether an entry of the queue is among its first QUEUE_FRONT. */
+bool queue_is_in_front(const queue_t *queue, const queued_t *entry);
 
 /* The CPUs of the narrowest job, or UINT32_MAX if there is none. */
 uint32_t queue_narrowest(const queue_t *queue);

@@ -1,9 +1,8 @@
 #include "contrib/cli/replay/snapshot.h"
 
 enum {
-	/* Deeper jobs are only demand, so that an overload takes linear time.
-	 */
-	DEPTH = 2000,
+	/* Deeper jobs are only demand, so an overload takes linear time. */
+	DEPTH = QUEUE_FRONT,
 	REMEMBERED_GUESSES = 65536
 };
 
@@ -119,6 +118,7 @@ static bool find_holes(snapshot_t *snapshot, const sim_partition_t *donor)
 		const sim_partition_t *receiver = &sim->partitions[to];
 		const hole_t all_idle = { receiver->idle, INFINITY };
 		const hole_t *holes = &all_idle;
+		const queued_t *first;
 		const plan_t *plan;
 		size_t count = 1;
 
@@ -129,8 +129,9 @@ static bool find_holes(snapshot_t *snapshot, const sim_partition_t *donor)
 			holes = (const hole_t *) plan->holes->data;
 			count = plan->holes->len;
 		}
-		if (!queue_first_fit(donor->queue, holes, count, sim->now,
-				     receiver->speed))
+		first = queue_first_fit(donor->queue, holes, count, sim->now,
+					receiver->speed);
+		if (!first || !queue_is_in_front(donor->queue, first))
 			continue;
 		for (size_t j = 0; j < count; j++) {
 			hole_t hole = { holes[j].cpus,
