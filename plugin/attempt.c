@@ -52,9 +52,8 @@ static void restore_remainder(const job_record_t *task,
 	rest->start_time = 0;
 	/* As the last task, it has just been reported with the wrong partition.
 	 */
-	if (rest->array_task_id != NO_VAL && rest->db_index &&
-	    rest->db_index != NO_VAL64)
-		jobacct_storage_g_job_start(acct_db_conn, rest);
+	if (rest->array_task_id != NO_VAL)
+		compat_report_job(rest);
 }
 
 /* The job still counts as submitted at home, and as accruing there. */

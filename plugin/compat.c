@@ -77,6 +77,19 @@ bool compat_admits_account(job_record_t *job)
 #endif
 }
 
+void compat_report_job(job_record_t *job)
+{
+#if SLURM_SINCE(24, 11)
+	jobacct_storage_g_job_start(acct_db_conn, job);
+#else
+	/*
+	 * A job with no row yet is left to Slurm's own thread. Asking for the
+	 * row here would hold the locks, and could swap it for the last run's.
+	 */
+	jobacct_storage_job_start_direct(acct_db_conn, job);
+#endif
+}
+
 bitstr_t *compat_nodes_named(char *names)
 {
 	bitstr_t *nodes = NULL;

@@ -80,6 +80,9 @@ bool compat_has_several_qos(const job_record_t *job);
 /* By the lists of the job's partition, and without a line in the log. */
 bool compat_admits_account(job_record_t *job);
 
+/* Tells accounting of a change to a pending job, without waiting for it. */
+void compat_report_job(job_record_t *job);
+
 /* Returns NULL if names holds none that Slurm knows. */
 bitstr_t *compat_nodes_named(char *names);
 

@@ -81,7 +81,7 @@ static void settle(balancer_t *balancer, entry_t *entry)
 	}
 	marker_clear(job);
 	entry->was_guest = entry->moved_by_hand = false;
-	jobacct_storage_g_job_start(acct_db_conn, job);
+	compat_report_job(job);
 	last_job_update = time(NULL);
 	schedule_job_save();
 }

@@ -60,3 +60,20 @@ load balancing
 	is_refused "$(as "$USER_A" submit -p a -q pinned)" opted_out
 	moves "$(as "$USER_A" submit -p a)"
 }
+
+@test "a guest goes home while slurmdbd hangs, and each run has its record" {
+	a_to_b --accounting -p a:1x1 -p b:1x1
+	fill a
+	job=$(submit -p a)
+	moves "$job"
+	rows_are() { [[ $(sacct -nPXaD -j "$job" -o partition,state | sort | paste -sd,) == "$1" ]]; }
+	wait_until rows_are 'b|RUNNING'
+	database=$(sandbox status | sed -n 's/^slurmdbd //p')
+	kill -STOP "$database"
+	scontrol requeue "$job"
+	went_home=0
+	wait_until 20 job_is "$job" PENDING a || went_home=$?
+	kill -CONT "$database"
+	((went_home == 0))
+	wait_until rows_are 'a|PENDING,b|REQUEUED'
+}
