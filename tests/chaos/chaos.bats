@@ -1,6 +1,6 @@
 # A short chaos run. CHAOS_JOBS and CHAOS_SEED make it a long one.
 # shellcheck disable=SC2154 # the helpers set top
-load helpers
+load ../cluster/helpers
 
 : "${CHAOS_JOBS:=400}" "${CHAOS_SEED:=1}"
 # shellcheck disable=SC2034 # for bats
