@@ -74,6 +74,11 @@ needs_root() {
 	((EUID == 0)) || skip "needs root"
 }
 
+needs_fast_clock() {
+	[[ $(ldd "$build/plugin/.libs/sched_spillway.so") != *san.so* && ! ${SANDBOX_WRAPPER-} ]] ||
+		skip "the fast clock does not work under a sanitizer or valgrind"
+}
+
 # as USER COMMAND...: such as: as "$USER_A" submit -p a
 as() {
 	if [[ $1 == "$(id -un)" ]]; then

@@ -32,8 +32,7 @@ only_short_guests_enter() {
 }
 
 @test "guests that run to their limit are gone when the owner's turn comes" {
-	[[ $(ldd "$build/plugin/.libs/sched_spillway.so") != *san.so* && ! ${SANDBOX_WRAPPER-} ]] ||
-		skip "the fast clock does not work under a sanitizer or valgrind"
+	needs_fast_clock
 	balance 'spillway_routes=a>b,bf_interval=20,sched_interval=20' --default-delays \
 		--fast-clock 30 -p a:1x1 -p b:2x2
 	wait_until() { poll 900 5 "$@"; }

@@ -126,6 +126,7 @@ gone() {
 }
 
 @test "under the fast clock a five-minute job takes seconds" {
+	needs_fast_clock
 	start_stock --fast-clock 60 -p a:1x1
 	job=$(submit --wrap 'sleep 300')
 	wait_until 600 job_is "$job" COMPLETED

@@ -61,7 +61,7 @@ shows() {
 	needs_root
 	start_cluster -p a:1x1
 	wait_until spillway status
-	cp "$build"/spillway{,-conf} .
+	cp "$(command -v spillway)"{,-conf} .
 	for command in status 'explain 1'; do
 		# shellcheck disable=SC2086 # two words
 		run -1 as "$USER_A" ./spillway $command
