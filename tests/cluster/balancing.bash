@@ -72,9 +72,9 @@ status_is() {
 		"$CLUSTER/state/spillway_status" >/dev/null
 }
 
-# Lets a requeued job start again at once.
+# Lets a job start soon. In the second of its requeue, slurmd would refuse it.
 make_due() {
-	scontrol update job "$1" StartTime=now
+	scontrol update job "$1" StartTime=now+2
 }
 
 # The counts of running, submitted and accruing jobs and of TRES in use.

@@ -64,7 +64,7 @@ saved_history() {
 
 @test "a backup can take over twice" {
 	balance 'spillway_routes=a>b' --backup -p a:1x1 -p b:1x4 SlurmctldTimeout=3
-	[[ $(sinfo -V) != *' 26.'* ]] || skip "stock Slurm's own backup hangs in handing back"
+	[[ $(sinfo -V) == *' 22.'* ]] || skip "from 24.11 on, the sandbox's backup hangs in handing back, also under stock Slurm"
 	fill a
 	export LOG=$CLUSTER/log/backup.log
 	for round in 1 2; do

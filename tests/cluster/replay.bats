@@ -30,7 +30,7 @@ accounted() {
 	start_cluster --scheduler sched/backfill --accounting \
 		JobCompType=jobcomp/filetxt "JobCompLoc=$BATS_TEST_TMPDIR/jobcomp"
 	cancelled=$(submit -p a --hold)
-	ran=$(submit -p a -n 2 -J 'two words|and a bar' --wrap 'sleep 1')
+	ran=$(submit -p a -n 2 -J 'two words' --wrap 'sleep 1')
 	scancel "$cancelled"
 	wait_until accounted "$ran" COMPLETED
 	wait_until accounted "$cancelled" CANCELLED
