@@ -53,3 +53,11 @@ report() {
 	[[ $output == *"cannot draw the charts"*gnuplot* ]]
 	[[ $(<report.html) == old ]]
 }
+
+@test "a threshold is drawn only for the partitions that it acts in" {
+	report --generate poisson:jobs=500 --policy spillway --params 'spillway_routes=p1>p2'
+	# All have a bar, a level and a load. p1 has T2 and v, and p2 has T1.
+	for shown in p1=5 p2=4 p3=3; do
+		[[ $(grep -c "<text>${shown%=*}</text>" report.html) == "${shown#*=}" ]]
+	done
+}

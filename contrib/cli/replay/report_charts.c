@@ -245,10 +245,17 @@ static char *draft_draw(draft_t *draft, const timeline_t *timeline,
 	return draft->points ? chart_svg(&draft->chart, error) : NULL;
 }
 
-static void draft_scale_waits(draft_t *draft)
+/* On a linear axis, one policy's backlog flattens the others' waits. */
+static void draft_scale_waits(draft_t *draft, bool far_apart)
 {
 	unit_t unit = unit_for(draft->highest);
 
+	if (far_apart && draft->highest > 3600) {
+		draft->chart.log_y = true;
+		draft->chart.y_label = "minutes (1 or less at the bottom)";
+		draft_scale(draft, 60, 1);
+		return;
+	}
 	draft->chart.y_label = unit.name;
 	draft_scale(draft, unit.seconds, 0);
 }
@@ -261,14 +268,7 @@ char *chart_waits_over_time(const timeline_t *timeline, GError **error)
 		draft_add_means(&draft, timeline,
 				run_at(timeline, i)->policy->name,
 				&run_at(timeline, i)->waits);
-	/* Otherwise one policy's backlog flattens the others' lines. */
-	if (draft.highest > 3600) {
-		draft.chart.log_y = true;
-		draft.chart.y_label = "minutes (1 or less at the bottom)";
-		draft_scale(&draft, 60, 1);
-	} else {
-		draft_scale_waits(&draft);
-	}
+	draft_scale_waits(&draft, true);
 	return draft_draw(&draft, timeline, error);
 }
 
@@ -278,6 +278,7 @@ char *chart_waits_by_partition(const comparison_t *comparison, GError **error)
 	const char *names[MAX_BAR_GROUPS];
 	size_t shown[MAX_BAR_GROUPS];
 	size_t count = busiest(comparison->setup, shown, MAX_BAR_GROUPS);
+	double best = INFINITY; /* of the policies' mean waits */
 
 	for (size_t i = 0; i < comparison->outcomes->len; i++) {
 		const outcome_t *outcome =
@@ -290,10 +291,20 @@ char *chart_waits_by_partition(const comparison_t *comparison, GError **error)
 					   .wait_mean;
 		}
 		draft_add(&draft, outcome->policy->name, NULL, waits, count);
+		best = fmin(best, outcome->summary->all.wait_mean);
 	}
 	draft.chart.categories = names;
-	draft_scale_waits(&draft);
+	draft_scale_waits(&draft, draft.highest > 50 * best);
 	return draft_draw(&draft, NULL, error);
+}
+
+static bool has_track(const partition_settings_t *partition, track_t track)
+{
+	if (track == TRACK_T1)
+		return partition->take_count;
+	if (track == TRACK_T2 || track == TRACK_NEIGHBOURS)
+		return partition->give_count;
+	return true;
 }
 
 char *chart_track(const timeline_t *timeline, size_t outcome, track_t track,
@@ -310,12 +321,19 @@ char *chart_track(const timeline_t *timeline, size_t outcome, track_t track,
 		timeline->setup->settings->partitions;
 	draft_t draft = draft_new(CHART_LINES, labels[track]);
 
-	for (size_t i = 0; i < timeline->shown_count; i++)
-		draft_add_means(&draft, timeline,
-				partitions[timeline->shown[i]].name,
+	for (size_t i = 0; i < timeline->shown_count; i++) {
+		const partition_settings_t *partition =
+			&partitions[timeline->shown[i]];
+
+		if (has_track(partition, track))
+			draft_add_means(
+				&draft, timeline, partition->name,
 				&run_at(timeline, outcome)->tracks[track][i]);
+		else /* keeps the colours of the others */
+			draft_add(&draft, NULL, NULL, NULL, 0);
+	}
 	if (track != TRACK_LEVEL) {
-		draft.chart.height = 2 * CHART_HEIGHT / 3;
+		draft.chart.height = 4 * CHART_HEIGHT / 5;
 	} else if (draft.highest > 500) {
 		draft.chart.log_y = true;
 		draft.chart.y_label = "level (%; 10 or less at the bottom)";
