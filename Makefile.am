@@ -30,5 +30,6 @@ EXTRA_DIST += contrib/bootstrap contrib/in-debian contrib/lint contrib/sandbox
 EXTRA_DIST += contrib/figures
 EXTRA_DIST += contrib/demo contrib/test tests/bench/latency
 EXTRA_DIST += tests/bench/waits tests/bench/stretches tests/bench/replay-speed
+EXTRA_DIST += tests/bench/move-cost
 EXTRA_DIST += tests/bench/scale tests/bench/scale-load.c
 EXTRA_DIST += tests/bench/real-waits tests/chaos
