@@ -166,7 +166,7 @@ only_short_guests_enter() {
 @test "an unplanned job that waits for a reserved node is safe" {
 	balance 'spillway_routes=a>b,bf_interval=3600' -p a:1x1 -p b:2x2
 	fill a -t 600
-	scontrol create reservation=theirs nodes=b-1 users=nobody start=now duration=10
+	scontrol create reservation=theirs nodes=b-1 users=daemon start=now duration=10
 	submit -p b -N 2 -n 4
 	only_short_guests_enter
 }
@@ -183,7 +183,7 @@ only_short_guests_enter() {
 @test "the drain before maintenance is a hole too" {
 	a_to_b -p a:1x1 -p b:1x2
 	fill a -t 600
-	scontrol create reservation=upkeep nodes=b-1 users=nobody flags=maint start=now+20minutes duration=60
+	scontrol create reservation=upkeep nodes=b-1 users=daemon flags=maint start=now+20minutes duration=60
 	wait_until is_planned "$(submit -p b -t 60)"
 	moves "$(submit -p a -t 10)"
 }
