@@ -1,7 +1,7 @@
 #include "plugin/intake.h"
 
+#include "plugin/learning.h"
 #include "plugin/marker.h"
-#include "plugin/request.h"
 #include "plugin/standing.h"
 
 enum {
@@ -9,140 +9,14 @@ enum {
 	PREFETCH_DISTANCE = 12
 };
 
-typedef struct {
-	balancer_t *balancer;
-
-	bool met_new_job;
-
-	/* The job at hand */
-	const job_record_t *job;
-	entry_t *entry;
-	uint32_t index;
-	array_entry_t *array;
-	int partition, home;
-	bool is_guest;
-} intake_t;
-
-static job_traits_t traits_of(const intake_t *in, const request_t *request)
-{
-	return (job_traits_t){
-		.user = in->job->user_id,
-		.name = in->job->name ? predictor_hash(in->job->name) : 0,
-		.array = in->job->array_job_id,
-		.partition = in->balancer->layout.partitions[in->partition]
-				     .name_hash,
-		.cpus = request->total.cpus,
-		.limit = request->limit == NEVER ? INFINITY : request->limit,
-		.submitted = in->job->details->submit_time,
-	};
-}
-
-static request_t own_request(const intake_t *in)
-{
-	const layout_t *layout = &in->balancer->layout;
-
-	return request_of(layout, in->job, &layout->partitions[in->partition]);
-}
-
-static void count_submitted(const intake_t *in, double jobs)
-{
-	balancer_t *balancer = in->balancer;
-	request_t request = own_request(in);
-	job_traits_t traits = traits_of(in, &request);
-
-	in->entry->peers = predictor_submitted(balancer->predictor, &traits);
-	balancer->census[in->home].last_submitted =
-		MAX(balancer->census[in->home].last_submitted,
-		    eligible_since(in->job));
-	if (eligible_since(in->job) >= balancer->watched_since)
-		observer_submitted(&balancer->tuned[in->home].observer,
-				   balancer->now,
-				   balancer->settings->tune_period, jobs);
-}
-
-/* A job counts when it is first runnable; so does each task of an array. */
-static void note_runnable(const intake_t *in, uint32_t tasks)
-{
-	array_entry_t *array = in->array;
-
-	if (array && is_array_remainder(in->job)) {
-		if (tasks > array->counted) {
-			count_submitted(in, tasks - array->counted);
-			array->counted = tasks;
-		}
-		return;
-	}
-	if (in->entry->counted)
-		return;
-	in->entry->counted = true;
-	if (array && array->counted)
-		array->counted--;
-	else
-		count_submitted(in, 1);
-	if (array && array->would_move) {
-		array->would_move--;
-		in->entry->would_move_at = array->would_move_at;
-	}
-}
-
-static void note_started(const intake_t *in)
-{
-	observed_t *observed = &in->balancer->observed;
-
-	note_runnable(in, 1);
-	if (!in->entry->would_move_at)
-		return;
-	observed->started++;
-	observed->waited +=
-		MAX(in->job->start_time - (time_t) in->entry->would_move_at, 0);
-	in->entry->would_move_at = 0;
-}
-
-static bool went_wrong(const job_record_t *job)
-{
-	uint32_t state = job->job_state & JOB_STATE_BASE;
-
-	return state == JOB_FAILED || state == JOB_NODE_FAIL ||
-	       state == JOB_BOOT_FAIL || state == JOB_OOM;
-}
-
-static void take_finished(const intake_t *in)
-{
-	balancer_t *balancer = in->balancer;
-	const partition_t *partitions = balancer->layout.partitions;
-	const job_record_t *job = in->job;
-	double run =
-		MAX(job->end_time - job->start_time - job->tot_sus_time, 0);
-	job_traits_t traits;
-	request_t request;
-
-	in->entry->learned = true;
-	if (!job->tres_alloc_cnt || !job->start_time ||
-	    job->end_time < balancer->watched_since)
-		return;
-	note_started(in);
-	request = own_request(in);
-	traits = traits_of(in, &request);
-	predictor_learn(balancer->predictor, &traits, run);
-	request.total.cpus = fmax(request.total.cpus, job->total_cpus);
-	observer_finished(&balancer->tuned[in->home].observer, balancer->now,
-			  balancer->settings->tune_period, request.total, run);
-	if (in->is_guest && !IS_JOB_CANCELLED(job))
-		traffic_guest_ended(&balancer->traffic, &partitions[in->home],
-				    &partitions[in->partition],
-				    went_wrong(job) &&
-					    run <= QUICK_FAILURE_SECONDS,
-				    balancer->now);
-}
-
-static void take_running(const intake_t *in)
+static void take_running(const sighting_t *in)
 {
 	balancer_t *balancer = in->balancer;
 	resources_t held = layout_add_job(&balancer->layout, in->job,
 					  &in->entry->first_node);
 	partition_view_t *view = &balancer->views[in->partition];
 
-	note_started(in);
+	learn_started(in);
 	in->entry->on_nodes = true;
 	in->entry->was_guest = in->is_guest;
 	if (!in->is_guest)
@@ -152,7 +26,7 @@ static void take_running(const intake_t *in)
 	balancer->census[in->home].guests_out += in->home != in->partition;
 }
 
-static void add_other(const intake_t *in, int partition)
+static void add_other(const sighting_t *in, int partition)
 {
 	census_t *census = &in->balancer->census[partition];
 
@@ -160,7 +34,7 @@ static void add_other(const intake_t *in, int partition)
 		*array_push(census->others) = in->index;
 }
 
-static void add_waiting(const intake_t *in, int partition,
+static void add_waiting(const sighting_t *in, int partition,
 			const waiting_job_t *waiting)
 {
 	census_t *census = &in->balancer->census[partition];
@@ -182,7 +56,7 @@ static void add_waiting(const intake_t *in, int partition,
 
 /* Puts the job in each partition that it names; without waiting, as no demand.
  */
-static void enqueue(const intake_t *in, waiting_job_t *waiting)
+static void enqueue(const sighting_t *in, waiting_job_t *waiting)
 {
 	list_t *several = in->job->part_ptr_list;
 	part_record_t *record;
@@ -205,7 +79,7 @@ static void enqueue(const intake_t *in, waiting_job_t *waiting)
 	}
 }
 
-static uint32_t runnable_tasks(const intake_t *in)
+static uint32_t runnable_tasks(const sighting_t *in)
 {
 	uint32_t tasks =
 		is_array_remainder(in->job) ? in->job->array_recs->task_cnt : 1;
@@ -219,7 +93,7 @@ static uint32_t runnable_tasks(const intake_t *in)
 
 /* Tasks that observe mode has placed wait no longer, as far as the rule goes.
  */
-static uint32_t unplaced_tasks(const intake_t *in, uint32_t tasks)
+static uint32_t unplaced_tasks(const sighting_t *in, uint32_t tasks)
 {
 	if (in->balancer->settings->mode != MODE_OBSERVE)
 		return tasks;
@@ -228,7 +102,7 @@ static uint32_t unplaced_tasks(const intake_t *in, uint32_t tasks)
 	return in->entry->would_move_at ? 0 : tasks;
 }
 
-static uint32_t peers_of(const intake_t *in, uint32_t tasks)
+static uint32_t peers_of(const sighting_t *in, uint32_t tasks)
 {
 	const job_array_struct_t *array = in->job->array_recs;
 
@@ -237,13 +111,13 @@ static uint32_t peers_of(const intake_t *in, uint32_t tasks)
 	return tasks / (1 + array->tot_run_tasks + array->tot_comp_tasks);
 }
 
-static void read_demand(const intake_t *in)
+static void read_demand(const sighting_t *in)
 {
 	const balancer_t *balancer = in->balancer;
 	const job_record_t *job = in->job;
 	entry_t *entry = in->entry;
-	request_t request = own_request(in);
-	job_traits_t traits = traits_of(in, &request);
+	request_t request = sighting_request(in);
+	job_traits_t traits = sighting_traits(in, &request);
 	bool any_time = job->qos_ptr &&
 			(job->qos_ptr->flags & QOS_FLAG_PART_TIME_LIMIT);
 
@@ -267,7 +141,7 @@ static void read_demand(const intake_t *in)
 }
 
 /* Reads no more of the record than a settled job needs. */
-static void queue_pending(const intake_t *in, uint32_t tasks, uint32_t peers)
+static void queue_pending(const sighting_t *in, uint32_t tasks, uint32_t peers)
 {
 	const job_record_t *job = in->job;
 	entry_t *entry = in->entry;
@@ -296,7 +170,7 @@ static void queue_pending(const intake_t *in, uint32_t tasks, uint32_t peers)
 }
 
 /* Whether anything that matters would show in its state, reason or priority. */
-static bool can_settle(const intake_t *in)
+static bool can_settle(const sighting_t *in)
 {
 	const job_record_t *job = in->job;
 
@@ -306,7 +180,7 @@ static bool can_settle(const intake_t *in)
 	       job->details->begin_time <= in->balancer->now;
 }
 
-static void take_pending(const intake_t *in)
+static void take_pending(const sighting_t *in)
 {
 	entry_t *entry = in->entry;
 	reason_t blocked = standing_blocked(in->job, in->balancer->now);
@@ -314,7 +188,7 @@ static void take_pending(const intake_t *in)
 
 	entry->stay = blocked || tasks ? blocked : REASON_NOT_RUNNABLE;
 	if (tasks)
-		note_runnable(in, tasks);
+		learn_runnable(in, tasks);
 	tasks = unplaced_tasks(in, tasks);
 	if (tasks)
 		read_demand(in);
@@ -328,7 +202,7 @@ static void take_pending(const intake_t *in)
  * Most of a deep queue is as it was, and reading whole records is what a scan
  * costs. So each scan reads a stretch in full, and of the rest only the news.
  */
-static bool is_unchanged(const intake_t *in)
+static bool is_unchanged(const sighting_t *in)
 {
 	const job_record_t *job = in->job;
 	const entry_t *entry = in->entry;
@@ -360,7 +234,7 @@ static void prefetch_ahead(const ledger_t *ledger)
 }
 
 /* Guests whose home has gone count as that of the receiver. */
-static void find_home(intake_t *in)
+static void find_home(sighting_t *in)
 {
 	size_t length;
 	const char *name = marker_home(in->job, &length);
@@ -370,7 +244,7 @@ static void find_home(intake_t *in)
 	in->home = home < 0 ? in->partition : home;
 }
 
-static void note_changes(intake_t *in)
+static void note_changes(sighting_t *in)
 {
 	entry_t *entry = in->entry;
 	const job_record_t *job = in->job;
@@ -393,7 +267,7 @@ static void note_changes(intake_t *in)
 
 static int take_job(void *item, void *context)
 {
-	intake_t *in = context;
+	sighting_t *in = context;
 	balancer_t *balancer = in->balancer;
 	const job_record_t *job = item;
 
@@ -419,7 +293,7 @@ static int take_job(void *item, void *context)
 	if (IS_JOB_PENDING(job))
 		take_pending(in);
 	else if (IS_JOB_FINISHED(job))
-		take_finished(in);
+		learn_finished(in);
 	else
 		take_running(in);
 	return 0;
@@ -427,7 +301,7 @@ static int take_job(void *item, void *context)
 
 void intake_jobs(balancer_t *balancer)
 {
-	intake_t in = { .balancer = balancer };
+	sighting_t in = { .balancer = balancer };
 
 	balancer->requeued.count = 0;
 	ledger_begin(&balancer->ledger);

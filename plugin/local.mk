@@ -23,6 +23,7 @@ plugin_sched_spillway_la_SOURCES += plugin/homecoming.c plugin/homecoming.h
 plugin_sched_spillway_la_SOURCES += plugin/intake.c plugin/intake.h
 plugin_sched_spillway_la_SOURCES += plugin/journal.c plugin/journal.h
 plugin_sched_spillway_la_SOURCES += plugin/layout.c plugin/layout.h
+plugin_sched_spillway_la_SOURCES += plugin/learning.c plugin/learning.h
 plugin_sched_spillway_la_SOURCES += plugin/ledger.c plugin/ledger.h
 plugin_sched_spillway_la_SOURCES += plugin/marker.c plugin/marker.h
 plugin_sched_spillway_la_SOURCES += plugin/metrics.c plugin/metrics.h
