@@ -95,11 +95,26 @@ static resources_t share_of(const partition_view_t *view, double share)
 
 /* The donor's side */
 
+/*
+ * A tuned T2 above 100% counts on home to start the job within move_cost. That
+ * is a poor bet where no job has ended for as long.
+ */
+static bool is_stalled(const scene_t *scene, int from)
+{
+	const partition_settings_t *home = &scene->settings->partitions[from];
+	double since = scene->views[from].last_ended;
+
+	return home->t2.kind == THRESHOLD_AUTO && since > 0 &&
+	       scene->now >= since + home->move_cost;
+}
+
 /* T2, or the lower mark that holds while the partition is a donor. */
 static double offer_mark(const scene_t *scene, int from)
 {
 	const partition_view_t *view = &scene->views[from];
-	double t2 = rule_effective_knobs(view->knobs).t2;
+	double t2 = is_stalled(scene, from)
+			    ? 1
+			    : rule_effective_knobs(view->knobs).t2;
 
 	if (!view->donor)
 		return t2;

@@ -41,6 +41,7 @@ typedef struct {
 	waiting_job_t *queue;	  /* in priority order */
 	size_t queue_length;
 	double last_submitted; /* of a job of its own; 0 if unknown */
+	double last_ended;     /* when a job last ended in it; 0 if unknown */
 	knobs_t knobs;	       /* from settings_knobs() */
 	bool donor; /* the rule keeps this between passes, for hysteresis */
 } partition_view_t;

@@ -28,7 +28,7 @@ typedef struct {
 	uint32_t waiting, guests_in, guests_out;
 	uint64_t supply_print,
 		demand_print; /* change when its nodes or queue do */
-	time_t supply_changed, last_submitted;
+	time_t supply_changed, last_submitted, last_ended;
 
 	/* The most that it has to offer a guest */
 	double max_time;

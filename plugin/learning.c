@@ -99,6 +99,8 @@ void learn_finished(const sighting_t *in)
 	    job->end_time < balancer->watched_since)
 		return;
 	learn_started(in);
+	balancer->census[in->partition].last_ended =
+		MAX(balancer->census[in->partition].last_ended, job->end_time);
 	request = sighting_request(in);
 	traits = sighting_traits(in, &request);
 	predictor_learn(balancer->predictor, &traits, run);

@@ -96,6 +96,8 @@ static void sum_nodes(balancer_t *balancer, int index)
 	}
 	census->supply_print = print;
 	view->last_submitted = census->last_submitted;
+	view->last_ended = census->last_ended ? census->last_ended
+					      : balancer->watched_since;
 }
 
 static void add_bookings(balancer_t *balancer)

@@ -130,6 +130,21 @@ static void only_jobs_past_t2_are_on_offer(void **state G_GNUC_UNUSED)
 	assert_close(world.views[B].lent.cpus, 2, 0);
 }
 
+static void a_tuned_t2_yields_where_no_job_ends(void **state G_GNUC_UNUSED)
+{
+	static const char *const options[] = { "", "spillway_t2=300%" };
+
+	for (int fixed = 0; fixed <= 1; fixed++) {
+		set_up(options[fixed]);
+		world.views[A].knobs.t2 = 3;
+		world.views[A].last_ended = NOW - 59;
+		submit(A, 1, 60);
+		assert_string_equal(pass(), "");
+		world.views[A].last_ended = NOW - 60;
+		assert_string_equal(pass(), fixed ? "" : "a0>b");
+	}
+}
+
 static void a_move_can_take_later_jobs_off_offer(void **state G_GNUC_UNUSED)
 {
 	set_up("spillway_t2=120%");
@@ -368,6 +383,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(only_jobs_past_t2_are_on_offer),
+		cmocka_unit_test(a_tuned_t2_yields_where_no_job_ends),
 		cmocka_unit_test(a_move_can_take_later_jobs_off_offer),
 		cmocka_unit_test(
 			a_stuck_job_is_on_offer_unless_t2_is_fixed_above_100),

@@ -111,10 +111,12 @@ static void arrive(sim_t *sim, uint32_t job)
 				  (void *) record);
 }
 
-static void completed(sim_t *sim, uint32_t job, int partition G_GNUC_UNUSED)
+static void completed(sim_t *sim, uint32_t job, int partition)
 {
 	host_t *host = sim->state;
 	const trace_job_t *record = &sim->jobs[job];
+
+	host->views[partition].last_ended = sim->now;
 
 	if (host->tunes)
 		observer_finished(&host->tuned[record->home].observer, sim->now,
