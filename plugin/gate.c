@@ -56,6 +56,7 @@ time_t gate_hole_end(gate_t *gate, int receiver)
 	const layout_t *layout = &gate->balancer->layout;
 	time_t end = 0;
 
+	gate_yield(gate);
 	if (!lock(gate))
 		return NEVER;
 	plan_partition(gate->plan, receiver);
@@ -63,7 +64,6 @@ time_t gate_hole_end(gate_t *gate, int receiver)
 		if (layout->nodes[*n].usable &&
 		    node_free(&layout->nodes[*n]).cpus > 0)
 			end = MAX(end, plan_node_needed(gate->plan, *n));
-	unlock(gate);
 	return end;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
  */
 bool gate_try(gate_t *gate, const move_t *move, bool start, attempt_t *attempt);
 
-/* The time by which any guest must have left the receiver. Ends the slice. */
+/* The time by which any guest must have left the receiver. Takes the locks. */
 time_t gate_hole_end(gate_t *gate, int receiver);
 
 /* Lets others have the locks if this slice has lasted long enough. */

@@ -12,7 +12,7 @@ enum {
 	PASSING_SECONDS = 5
 };
 
-/* For a pass in all, and for the part of it that starts no job. */
+/* For a pass in all, and for a stretch of it that starts no job. */
 static const double PASS_SECONDS = 4, FRUITLESS_SECONDS = 0.02;
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
 	balancer_t *balancer;
 	gate_t gate;
 
-	double began, excused; /* in CPU time; what starts took is excused */
+	double began, last_move; /* in CPU time */
 	bool is_deep, has_begun, cut_short;
 } pass_t;
 
@@ -195,7 +195,7 @@ static verdict_t try_move(pass_t *pass, const move_t *move)
 							      &attempt);
 	took = cpu_seconds() - began;
 	if (moved) {
-		pass->excused += took;
+		pass->last_move = began + took;
 		counters->start_seconds += took;
 	} else {
 		counters->probes++;
@@ -215,6 +215,8 @@ static reason_t start(void *context, const move_t *move)
 	verdict_t verdict = { .reason = REASON_ROUTE_CLOSED };
 
 	entry->sweep = pass->passes->sweep;
+	if (!pass->has_begun)
+		pass->last_move = cpu_seconds();
 	pass->has_begun = true;
 	if (pass->is_deep && !screen_admits(&pass->gate, entry, move->to))
 		return REASON_NO_NODES;
@@ -237,16 +239,16 @@ static reason_t start(void *context, const move_t *move)
 static bool exhausted(void *context)
 {
 	pass_t *pass = context;
-	double spent;
+	double now;
 
 	gate_yield(&pass->gate);
 	/* However slow the way here was, one job gets its turn. */
 	if (!pass->has_begun)
 		return false;
-	spent = cpu_seconds() - pass->began;
+	now = cpu_seconds();
 	pass->cut_short |=
-		pass->gate.stale || spent > PASS_SECONDS ||
-		spent - pass->excused > FRUITLESS_SECONDS ||
+		pass->gate.stale || now - pass->began > PASS_SECONDS ||
+		now - pass->last_move > FRUITLESS_SECONDS ||
 		(!pass->gate.locked && pass_is_crowded(pass->balancer));
 	return pass->cut_short;
 }
@@ -261,7 +263,7 @@ bool pass_run(passes_t *passes, balancer_t *balancer,
 			.began = cpu_seconds() };
 
 	pass.is_deep = screen_is_due(balancer);
-	screen_queues(&pass.gate, passes->sweep, pass.is_deep);
+	screen_queues(balancer, passes->sweep, pass.is_deep);
 	rule_pass(balancer->rule, balancer->views, balancer->now,
 		  &(rule_host_t){ .start = start,
 				  .exhausted = exhausted,

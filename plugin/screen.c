@@ -15,27 +15,43 @@ bool screen_is_due(const balancer_t *balancer)
 	return jobs > SHALLOW_JOBS;
 }
 
-bool screen_admits(gate_t *gate, const entry_t *entry, int receiver)
+static bool knows_hole(const balancer_t *balancer, int receiver)
 {
-	const balancer_t *balancer = gate->balancer;
+	return balancer->now - balancer->census[receiver].hole_seen <=
+	       HOLE_SECONDS;
+}
+
+static bool has_chance_in(const balancer_t *balancer, const entry_t *entry,
+			  int receiver)
+{
 	const brief_t *demand = &entry->demand;
-	census_t *census = &balancer->census[receiver];
+	const census_t *census = &balancer->census[receiver];
 
 	if (demand->node_cpus > census->node_cpus ||
 	    (demand->limit > census->max_time && !demand->ignores_max_time))
 		return false;
-	if (balancer->now - census->hole_seen > HOLE_SECONDS) {
-		census->hole_end = gate_hole_end(gate, receiver);
-		census->hole_seen = balancer->now;
-	}
-	return census->hole_end == NEVER ||
+	return !knows_hole(balancer, receiver) || census->hole_end == NEVER ||
 	       demand->limit <= census->hole_end - balancer->now;
 }
 
-static void screen_queue(gate_t *gate, int donor, uint16_t sweep, bool deep,
-			 int *open)
+/* Holes are measured only here: each taking of the locks can wait for seconds.
+ */
+bool screen_admits(gate_t *gate, const entry_t *entry, int receiver)
 {
 	const balancer_t *balancer = gate->balancer;
+	census_t *census = &balancer->census[receiver];
+
+	if (!knows_hole(balancer, receiver) &&
+	    has_chance_in(balancer, entry, receiver)) {
+		census->hole_end = gate_hole_end(gate, receiver);
+		census->hole_seen = balancer->now;
+	}
+	return has_chance_in(balancer, entry, receiver);
+}
+
+static void screen_queue(balancer_t *balancer, int donor, uint16_t sweep,
+			 bool deep, int *open)
+{
 	const partition_settings_t *home =
 		&balancer->settings->partitions[donor];
 	int open_count = 0;
@@ -53,17 +69,17 @@ static void screen_queue(gate_t *gate, int donor, uint16_t sweep, bool deep,
 		if (waiting->pinned)
 			continue;
 		for (int i = 0; i < open_count && !has_chance; i++)
-			has_chance = screen_admits(gate, entry, open[i]);
+			has_chance = has_chance_in(balancer, entry, open[i]);
 		waiting->pinned = !has_chance || entry->sweep == sweep;
 	}
 }
 
-void screen_queues(gate_t *gate, uint16_t sweep, bool deep)
+void screen_queues(balancer_t *balancer, uint16_t sweep, bool deep)
 {
-	int count = gate->balancer->layout.partition_count;
+	int count = balancer->layout.partition_count;
 	int *open = xcalloc(count + 1, sizeof(*open));
 
 	for (int donor = 0; donor < count; donor++)
-		screen_queue(gate, donor, sweep, deep, open);
+		screen_queue(balancer, donor, sweep, deep, open);
 	xfree(open);
 }

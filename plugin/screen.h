@@ -18,6 +18,6 @@ bool screen_admits(gate_t *gate, const entry_t *entry, int receiver);
  * Pins, for this pass, the jobs that have had their turn in this sweep and, if
  * deep, those that have no chance anywhere.
  */
-void screen_queues(gate_t *gate, uint16_t sweep, bool deep);
+void screen_queues(balancer_t *balancer, uint16_t sweep, bool deep);
 
 #endif

@@ -195,3 +195,18 @@ only_short_guests_enter() {
 	wait_until job_has "$(submit -p b -n 3)" Reason QOSGrpCpuLimit
 	moves "$(submit -p a)"
 }
+
+@test "in a deep queue, the jobs that fit a hole are found, and no others move" {
+	dig_hole '' MaxArraySize=3001
+	array=$(submit -p a -a 1-3000 -t 60)
+	scontrol update job "${array}_[1-2999]" Nice=1
+	wait_until status_is 'p("a").waiting == 3000'
+	moves "$(submit -p a -t 5 --nice=100)"
+
+	# An update of a job that scans no longer read in full
+	scontrol update job "${array}_2990" TimeLimit=5
+	wait_until jobs_are 3 -t running -p b
+	holds_for 2 jobs_are 3 -t running -p b
+	scancel "$wide" "$blocker"
+	wait_until 60 jobs_are 4 -t running -p b
+}
