@@ -39,8 +39,8 @@ void state_file_load(balancer_t *balancer)
 		complain("starting cold, without %s: %s", path, fault);
 	} else if (in) {
 		/* Jobs that came or went after the save are still news. */
-		balancer->watched_since = earlier((time_t) state.saved_at + 1,
-						  balancer->watched_since);
+		balancer->watched_since = 1 + earlier((time_t) state.saved_at,
+						      balancer->watched_since);
 		balancer->observed_logged = balancer->observed;
 		say("restored file=%s", path);
 	}
