@@ -126,6 +126,37 @@ int settings_find(const settings_t *settings, const char *name);
 knobs_t settings_knobs(const partition_settings_t *partition, knobs_t tuned,
 		       double cpus);
 
+/* The receiver's place in the donor's list, from 0, or INT_MAX if it has none.
+ */
+static inline int settings_place(const partition_settings_t *donor,
+				 int receiver)
+{
+	for (int i = 0; i < donor->give_count; i++)
+		if (donor->give[i] == receiver)
+			return i;
+	return INT_MAX;
+}
+
+static inline bool settings_gives_to(const partition_settings_t *donor,
+				     int receiver)
+{
+	return settings_place(donor, receiver) < donor->give_count;
+}
+
+static inline bool settings_is_routed(const partition_settings_t *partition)
+{
+	return partition->give_count || partition->take_count;
+}
+
+static inline const char *settings_mode_name(const settings_t *settings)
+{
+	static const char *const names[] = {
+		[MODE_ON] = "on", [MODE_OBSERVE] = "observe", [MODE_OFF] = "off"
+	};
+
+	return names[settings->mode];
+}
+
 /* Whether list, as in "a+b+c", holds name. Either may be NULL. */
 bool settings_list_has(const char *list, const char *name);
 

@@ -11,11 +11,6 @@
 #define CAPACITY_STEP 0.02
 #define PROBE_COST_STEP 1.0
 
-static bool is_routed(const partition_settings_t *partition)
-{
-	return partition->give_count || partition->take_count;
-}
-
 static void observe(const settings_t *settings, tuned_partition_t *partitions,
 		    double now)
 {
@@ -40,7 +35,7 @@ static double mean_phi(const settings_t *settings,
 
 	for (int i = 0; i < settings->partition_count; i++) {
 		if (settings->route_count &&
-		    !is_routed(&settings->partitions[i]))
+		    !settings_is_routed(&settings->partitions[i]))
 			continue;
 		load += partitions[i].phi * partitions[i].capacity.cpus;
 		cpus += partitions[i].capacity.cpus;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "model/rule.h"
+
 /* These bound the time of a solve. Larger values would change no choice. */
 #define MOST_SLOTS 4096.0
 #define HIGHEST_T2 1e4
@@ -184,13 +186,13 @@ static void apply_knobs(tuner_model_t *model)
 	for (int i = 0; i < model->count; i++) {
 		const tuner_site_t *site = &model->sites[i];
 		station_t *station = &model->network->stations[i];
-		knobs_t knobs = settings_knobs(site->settings, site->knobs,
-					       site->partition->capacity.cpus);
+		knobs_t knobs = rule_effective_knobs(
+			settings_knobs(site->settings, site->knobs,
+				       site->partition->capacity.cpus));
 		int count = 0;
 
-		station->t1 = station->slots * fmin(knobs.t1, 1);
-		station->t2 =
-			station->slots * fmin(fmax(knobs.t2, 1), HIGHEST_T2);
+		station->t1 = station->slots * knobs.t1;
+		station->t2 = station->slots * fmin(knobs.t2, HIGHEST_T2);
 		for (int k = 0; k < knobs.neighbours; k++) {
 			int j = model->station_of[site->settings->give[k]];
 

@@ -210,12 +210,8 @@ const char *balancer_state(const balancer_t *balancer, int index)
 
 const char *balancer_mode(const balancer_t *balancer)
 {
-	static const char *const modes[] = {
-		[MODE_ON] = "on", [MODE_OBSERVE] = "observe", [MODE_OFF] = "off"
-	};
-
 	return balancer->option_errors ? "error"
-				       : modes[balancer->settings->mode];
+				       : settings_mode_name(balancer->settings);
 }
 
 const char *balancer_model(tuner_status_t status)

@@ -107,10 +107,7 @@ static inline entry_t *balancer_entry(const balancer_t *balancer,
 
 static inline bool balancer_is_routed(const balancer_t *balancer, int index)
 {
-	const partition_settings_t *partition =
-		&balancer->settings->partitions[index];
-
-	return partition->give_count || partition->take_count;
+	return settings_is_routed(&balancer->settings->partitions[index]);
 }
 
 /* "down", "donor", "receiver" or "neutral" */

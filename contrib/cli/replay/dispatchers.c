@@ -144,10 +144,8 @@ static void begin_bookings(sim_t *sim)
 
 static bool is_neighbour(const sim_partition_t *donor, int partition)
 {
-	for (int i = 0; i < donor->knobs.neighbours; i++)
-		if (donor->settings->give[i] == partition)
-			return true;
-	return false;
+	return settings_place(donor->settings, partition) <
+	       donor->knobs.neighbours;
 }
 
 /* Each completion renews the partition's one booking, at its fullest donor. */

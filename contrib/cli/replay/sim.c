@@ -18,12 +18,9 @@ static bool gives_to(const settings_t *settings, int from, int to)
 {
 	const partition_settings_t *donor = &settings->partitions[from];
 
-	if (donor->give_count == settings->partition_count - 1)
-		return true;
-	for (int i = 0; i < donor->give_count; i++)
-		if (donor->give[i] == to)
-			return true;
-	return from == to;
+	return from == to ||
+	       donor->give_count == settings->partition_count - 1 ||
+	       settings_gives_to(donor, to);
 }
 
 /* Partitions that take the same jobs can read one queue. */

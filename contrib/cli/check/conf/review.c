@@ -50,14 +50,6 @@ static void report_and_clear(json_object *findings, shared_t *shared,
 	g_string_free(shared->donors, true);
 }
 
-static bool gives_to(const partition_settings_t *donor, int to)
-{
-	for (int i = 0; i < donor->give_count; i++)
-		if (donor->give[i] == to)
-			return true;
-	return false;
-}
-
 /* Returns how many routes into the receiver can carry a job. */
 static int review_receiver(json_object *findings, const cluster_t *cluster,
 			   const settings_t *settings, int to)
@@ -68,7 +60,7 @@ static int review_receiver(json_object *findings, const cluster_t *cluster,
 	for (int from = 0; from < cluster->count; from++) {
 		g_autoptr(GArray) obstacles = NULL;
 
-		if (!gives_to(&settings->partitions[from], to))
+		if (!settings_gives_to(&settings->partitions[from], to))
 			continue;
 		obstacles = route_obstacles(cluster, settings, from, to);
 		open += !route_is_shut(obstacles);
@@ -163,9 +155,6 @@ static int review_settings(json_object *report, json_object *findings,
 
 void review_conf(json_object *report)
 {
-	static const char *const modes[] = {
-		[MODE_ON] = "on", [MODE_OBSERVE] = "observe", [MODE_OFF] = "off"
-	};
 	json_object *findings = json_object_new_array();
 	cluster_t cluster = cluster_read(findings);
 	settings_t *settings =
@@ -183,7 +172,8 @@ void review_conf(json_object *report)
 			slurm_conf.schedtype);
 	json_object_object_add(
 		report, "mode",
-		table_json_text(settings ? modes[settings->mode] : "error"));
+		table_json_text(settings ? settings_mode_name(settings)
+					 : "error"));
 	json_object_object_add(
 		report, "routes",
 		json_object_new_int(settings ? settings->route_count : 0));

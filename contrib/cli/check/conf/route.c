@@ -64,11 +64,12 @@ static void check_states(route_t *route)
 
 static bool is_neighbour(const route_t *route)
 {
-	for (int i = 0; i < route->donor->give_count; i++)
-		if (route->donor->give[i] == route->to)
-			return route->donor->neighbours == NEIGHBOURS_AUTO ||
-			       i < route->donor->neighbours;
-	return true;
+	const partition_settings_t *donor = route->donor;
+
+	/* A route that is only being considered has no place yet. */
+	return !settings_gives_to(donor, route->to) ||
+	       donor->neighbours == NEIGHBOURS_AUTO ||
+	       settings_place(donor, route->to) < donor->neighbours;
 }
 
 static void check_lending(route_t *route)
