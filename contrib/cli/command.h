@@ -13,6 +13,10 @@ enum {
 
 #define COMMAND_ERROR g_quark_from_static_string("spillway")
 
+/* Sets error from a format and its arguments, and is false. */
+#define REFUSE(error, ...)                                                     \
+	(g_set_error(error, COMMAND_ERROR, 0, __VA_ARGS__), false)
+
 /* Prints "spillway COMMAND: message" on standard error and returns status. */
 int command_fail(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -47,11 +47,10 @@ static bool parse_value(const struct parameter *parameter, const char *text,
 	    *value <= parameter->highest &&
 	    (!parameter->is_whole || *value == floor(*value)))
 		return true;
-	g_set_error(error, COMMAND_ERROR, 0,
-		    "%s must be a %snumber from %.15g to %.15g, not '%s'",
-		    parameter->name, parameter->is_whole ? "whole " : "",
-		    parameter->lowest, parameter->highest, text);
-	return false;
+	return REFUSE(error,
+		      "%s must be a %snumber from %.15g to %.15g, not '%s'",
+		      parameter->name, parameter->is_whole ? "whole " : "",
+		      parameter->lowest, parameter->highest, text);
 }
 
 static bool parse_item(const char *item, workload_t *workload, GError **error)
@@ -70,9 +69,7 @@ static bool parse_item(const char *item, workload_t *workload, GError **error)
 					   workload, error);
 		g_string_append_printf(known, " %s=", parameter->name);
 	}
-	g_set_error(error, COMMAND_ERROR, 0, "'%s' is not one of%s", item,
-		    known->str);
-	return false;
+	return REFUSE(error, "'%s' is not one of%s", item, known->str);
 }
 
 bool workload_parse(const char *text, workload_t *workload, GError **error)
@@ -86,9 +83,8 @@ bool workload_parse(const char *text, workload_t *workload, GError **error)
 	if (!g_strcmp0(items[0], "fork-join")) {
 		workload->kind = WORKLOAD_FORK_JOIN;
 	} else if (g_strcmp0(items[0], "poisson") != 0) {
-		g_set_error(error, COMMAND_ERROR, 0,
-			    "expected poisson or fork-join, not '%s'", text);
-		return false;
+		return REFUSE(error, "expected poisson or fork-join, not '%s'",
+			      text);
 	}
 	rest = g_strsplit(items[1] ? items[1] : "", ",", 0);
 	for (char **item = rest; *item; item++)
@@ -99,9 +95,8 @@ bool workload_parse(const char *text, workload_t *workload, GError **error)
 			floor(DEFAULT_TOTAL_TASKS / MAX(workload->tasks, 64));
 	if (workload->tasks * workload->batches <= MAX_TOTAL_TASKS)
 		return true;
-	g_set_error(error, COMMAND_ERROR, 0,
-		    "tasks times batches must be at most %d", MAX_TOTAL_TASKS);
-	return false;
+	return REFUSE(error, "tasks times batches must be at most %d",
+		      MAX_TOTAL_TASKS);
 }
 
 trace_t *generate_poisson(const workload_t *workload, const sizes_t *sizes)

@@ -213,7 +213,5 @@ bool report_write(const report_t *report, const char *path, GError **error)
 		if (!fclose(out) && written)
 			return true;
 	}
-	g_set_error(error, COMMAND_ERROR, 0, "cannot write %s: %s", path,
-		    g_strerror(errno));
-	return false;
+	return REFUSE(error, "cannot write %s: %s", path, g_strerror(errno));
 }

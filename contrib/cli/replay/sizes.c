@@ -76,11 +76,9 @@ bool sizes_parse(sizes_t *sizes, const char *text, GError **error)
 	for (char **item = items; *item; item++) {
 		const char *fault = parse_item(sizes, g_strstrip(*item));
 
-		if (fault) {
-			g_set_error(error, COMMAND_ERROR, 0,
-				    "--partitions: '%s' %s", *item, fault);
-			return false;
-		}
+		if (fault)
+			return REFUSE(error, "--partitions: '%s' %s", *item,
+				      fault);
 	}
 	return true;
 }

@@ -2,7 +2,7 @@
 #ifndef SPILLWAY_SOLVE_FIELDS_H
 #define SPILLWAY_SOLVE_FIELDS_H
 
-#include "contrib/cli/solve/refuse.h"
+#include "contrib/cli/command.h"
 #include "contrib/cli/table.h"
 
 typedef enum {

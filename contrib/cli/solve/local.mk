@@ -7,4 +7,3 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/solve/print.c contrib/cli/solve/pri
 contrib_cli_libcli_la_SOURCES += contrib/cli/solve/simulate.c contrib/cli/solve/simulate.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/solve/solve.c contrib/cli/solve/solve.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/solve/sweep.c contrib/cli/solve/sweep.h
-contrib_cli_libcli_la_SOURCES += contrib/cli/solve/refuse.h

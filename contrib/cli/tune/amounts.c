@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "contrib/cli/solve/refuse.h"
+#include "contrib/cli/command.h"
 #include "model/options.h"
 
 static bool parse_one(const amount_spec_t *spec, const char *text,

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "contrib/cli/solve/refuse.h"
+#include "contrib/cli/command.h"
 #include "contrib/cli/table.h"
 #include "contrib/cli/tune/amounts.h"
 

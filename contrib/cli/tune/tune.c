@@ -1,7 +1,7 @@
 #include "contrib/cli/tune/tune.h"
 
+#include "contrib/cli/command.h"
 #include "contrib/cli/replay/params.h"
-#include "contrib/cli/solve/refuse.h"
 #include "contrib/cli/tune/advice.h"
 #include "contrib/cli/tune/amounts.h"
 #include "contrib/cli/tune/dispatch.h"
