@@ -140,6 +140,15 @@ json_object *table_to_json(const table_t *table)
 	return rows;
 }
 
+json_object *table_row_to_json(const table_t *table)
+{
+	json_object *rows = table_to_json(table);
+	json_object *row = json_object_get(json_object_array_get_idx(rows, 0));
+
+	json_object_put(rows);
+	return row;
+}
+
 void table_print_json(json_object *document, FILE *out)
 {
 	int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |

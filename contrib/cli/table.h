@@ -53,6 +53,9 @@ void table_print(const table_t *table, table_format_t format, bool header,
 /* What TABLE_JSON prints, as part of a larger document. The caller owns it. */
 json_object *table_to_json(const table_t *table);
 
+/* The object of a table's first row. The caller owns it. */
+json_object *table_row_to_json(const table_t *table);
+
 /* One cell's value in JSON. */
 json_object *table_json_number(double number);
 json_object *table_json_text(const char *text);

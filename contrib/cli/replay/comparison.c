@@ -24,17 +24,12 @@ comparison_t *comparison_new(const replay_setup_t *setup, const sizes_t *sizes)
 	return comparison;
 }
 
-static const outcome_t *outcome_at(const comparison_t *comparison, size_t index)
-{
-	return &g_array_index(comparison->outcomes, outcome_t, index);
-}
-
 void comparison_free(comparison_t *comparison)
 {
 	if (!comparison)
 		return;
 	for (size_t i = 0; i < comparison->outcomes->len; i++)
-		g_free(outcome_at(comparison, i)->summary);
+		g_free(comparison_at(comparison, i)->summary);
 	g_array_unref(comparison->outcomes);
 	g_free(comparison);
 }
@@ -113,7 +108,7 @@ table_t *comparison_policies(const comparison_t *comparison)
 	table_t *table = table_new(columns, G_N_ELEMENTS(columns));
 
 	for (size_t i = 0; i < comparison->outcomes->len; i++) {
-		const outcome_t *outcome = outcome_at(comparison, i);
+		const outcome_t *outcome = comparison_at(comparison, i);
 
 		add_figures(table, outcome->policy->name,
 			    &outcome->summary->all);
@@ -121,16 +116,20 @@ table_t *comparison_policies(const comparison_t *comparison)
 	return table;
 }
 
+const outcome_t *comparison_find(const comparison_t *comparison,
+				 const policy_t *policy)
+{
+	for (size_t i = 0; i < comparison->outcomes->len; i++)
+		if (comparison_at(comparison, i)->policy == policy)
+			return comparison_at(comparison, i);
+	return NULL;
+}
+
 static double wait_alone(const comparison_t *comparison, size_t partition)
 {
-	for (size_t i = 0; i < comparison->outcomes->len; i++) {
-		const outcome_t *outcome = outcome_at(comparison, i);
+	const outcome_t *alone = comparison_find(comparison, &policy_none);
 
-		if (outcome->policy == &policy_none)
-			return outcome->summary->partitions[partition]
-				.wait_mean;
-	}
-	return NAN;
+	return alone ? alone->summary->partitions[partition].wait_mean : NAN;
 }
 
 table_t *comparison_partitions(const comparison_t *comparison, size_t outcome)
@@ -141,7 +140,7 @@ table_t *comparison_partitions(const comparison_t *comparison, size_t outcome)
 		{ "lent_share", "Lent", COLUMN_SHARE },
 		{ "wait_added", "Added wait", COLUMN_DURATION },
 	};
-	const summary_t *summary = outcome_at(comparison, outcome)->summary;
+	const summary_t *summary = comparison_at(comparison, outcome)->summary;
 	const GPtrArray *names = comparison->sizes->names;
 	table_t *table = table_new(columns, G_N_ELEMENTS(columns));
 
@@ -178,7 +177,7 @@ void comparison_print(const comparison_t *comparison, FILE *out)
 	fprintf(out, "%s\n", notes);
 	print_table(comparison_sizes(comparison), out);
 	for (size_t i = 0; i < comparison->outcomes->len; i++) {
-		const outcome_t *outcome = outcome_at(comparison, i);
+		const outcome_t *outcome = comparison_at(comparison, i);
 
 		fprintf(out, "\n%s: %s\n", outcome->policy->name,
 			outcome->policy->summary);
@@ -214,7 +213,8 @@ json_object *comparison_to_json(const comparison_t *comparison)
 
 	for (size_t i = 0; i < comparison->outcomes->len; i++) {
 		json_object *policy = json_object_array_get_idx(policies, i);
-		const summary_t *summary = outcome_at(comparison, i)->summary;
+		const summary_t *summary =
+			comparison_at(comparison, i)->summary;
 
 		json_object_object_add(
 			policy, "prediction_factor",

@@ -26,6 +26,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(comparison_t, comparison_free)
 /* Keeps the result's figures, and not the result. */
 void comparison_add(comparison_t *comparison, const replay_result_t *result);
 
+static inline const outcome_t *comparison_at(const comparison_t *comparison,
+					     size_t index)
+{
+	return &g_array_index(comparison->outcomes, outcome_t, index);
+}
+
+/* Returns NULL if the policy was not replayed. */
+const outcome_t *comparison_find(const comparison_t *comparison,
+				 const policy_t *policy);
+
 /* Lines that say how many jobs were replayed, and which were not. */
 char *comparison_notes(const comparison_t *comparison);
 

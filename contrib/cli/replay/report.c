@@ -72,16 +72,6 @@ static void put_track(page_t *page, size_t outcome, track_t track)
 				    first_error(page)));
 }
 
-static const outcome_t *find_outcome(const page_t *page, const policy_t *policy)
-{
-	const GArray *outcomes = page->report->comparison->outcomes;
-
-	for (size_t i = 0; i < outcomes->len; i++)
-		if (g_array_index(outcomes, outcome_t, i).policy == policy)
-			return &g_array_index(outcomes, outcome_t, i);
-	return NULL;
-}
-
 static void put_wait(page_t *page, const char *before, const outcome_t *outcome,
 		     const char *after)
 {
@@ -95,7 +85,9 @@ static void put_wait(page_t *page, const char *before, const outcome_t *outcome,
 
 static void put_verdict(page_t *page)
 {
-	const outcome_t *spillway = find_outcome(page, &policy_spillway);
+	const comparison_t *comparison = page->report->comparison;
+	const outcome_t *spillway =
+		comparison_find(comparison, &policy_spillway);
 
 	if (!spillway)
 		return;
@@ -104,9 +96,9 @@ static void put_verdict(page_t *page)
 	fprintf(page->out, ", and %.0f%% of jobs leave their partition.",
 		100 * spillway->summary->all.moved_share);
 	put_wait(page, " With every job at home it is ",
-		 find_outcome(page, &policy_none), ".");
+		 comparison_find(comparison, &policy_none), ".");
 	put_wait(page, " With <code>-p home,others</code> it is ",
-		 find_outcome(page, &policy_multi), ".");
+		 comparison_find(comparison, &policy_multi), ".");
 	fputs("</p>\n", page->out);
 }
 
@@ -143,8 +135,7 @@ static void put_waits(page_t *page)
 static void put_policy(page_t *page, size_t index)
 {
 	const comparison_t *comparison = page->report->comparison;
-	const policy_t *policy =
-		g_array_index(comparison->outcomes, outcome_t, index).policy;
+	const policy_t *policy = comparison_at(comparison, index)->policy;
 
 	put_text(page, "<h2>Policy: ", policy->name, "</h2>\n");
 	put_text(page, "<p class=\"note\">", policy->summary, "</p>\n");

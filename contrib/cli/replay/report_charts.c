@@ -281,8 +281,7 @@ char *chart_waits_by_partition(const comparison_t *comparison, GError **error)
 	double best = INFINITY; /* of the policies' mean waits */
 
 	for (size_t i = 0; i < comparison->outcomes->len; i++) {
-		const outcome_t *outcome =
-			&g_array_index(comparison->outcomes, outcome_t, i);
+		const outcome_t *outcome = comparison_at(comparison, i);
 		double waits[MAX_BAR_GROUPS];
 
 		for (size_t j = 0; j < count; j++) {

@@ -196,13 +196,12 @@ void sweep_print_text(const sweep_t *sweep)
 		print_states(sweep, sweep_case(sweep, i));
 }
 
-static json_object *json_rows(const sweep_t *sweep, const case_t *c,
-			      int content)
+static table_t *case_table(const sweep_t *sweep, const case_t *c, int content)
 {
-	g_autoptr(table_t) table = new_table(sweep, content);
+	table_t *table = new_table(sweep, content);
 
 	add_rows(table, sweep, c, content);
-	return table_to_json(table);
+	return table;
 }
 
 static void add_json_states(json_object *object, const sweep_t *sweep,
@@ -225,7 +224,8 @@ static void add_json_states(json_object *object, const sweep_t *sweep,
 static void add_json_parts(json_object *object, const sweep_t *sweep,
 			   const case_t *c)
 {
-	json_object *parts = json_rows(sweep, c, OF_PARTS);
+	g_autoptr(table_t) table = case_table(sweep, c, OF_PARTS);
+	json_object *parts = table_to_json(table);
 	json_object *saturated = json_object_new_array();
 
 	for (int i = 0; i < case_stations(c); i++) {
@@ -242,11 +242,9 @@ static void add_json_parts(json_object *object, const sweep_t *sweep,
 
 static json_object *json_case(const sweep_t *sweep, const case_t *c)
 {
-	json_object *rows = json_rows(sweep, c, OF_WHOLE);
-	json_object *object =
-		json_object_get(json_object_array_get_idx(rows, 0));
+	g_autoptr(table_t) table = case_table(sweep, c, OF_WHOLE);
+	json_object *object = table_row_to_json(table);
 
-	json_object_put(rows);
 	if (c->partitions)
 		add_json_parts(object, sweep, c);
 	else

@@ -249,11 +249,8 @@ void advice_print_json(const advice_t *advice)
 	g_autofree char *automatic = conf_line(advice, false);
 	g_autofree char *fixed = conf_line(advice, true);
 	json_object *partitions = table_to_json(table);
-	json_object *effects = table_to_json(effect);
-	json_object *document =
-		json_object_get(json_object_array_get_idx(effects, 0));
+	json_object *document = table_row_to_json(effect);
 
-	json_object_put(effects);
 	for (int i = 0; i < advice->settings->partition_count; i++)
 		json_object_object_add(json_object_array_get_idx(partitions, i),
 				       "why", reasons_to_json(advice, i));
