@@ -265,8 +265,8 @@ static void poisson_arrivals_wait_as_erlang_c_says(void **state G_GNUC_UNUSED)
 	const workload_t workload = {
 		.seed = 1, .jobs = 400000, .run = 3600, .load = 0.7, .skew = 1
 	};
-	g_autoptr(trace_t) empty = trace_new(), trace = NULL;
-	g_autoptr(sizes_t) sizes = sizes_new(empty);
+	g_autoptr(trace_t) trace = NULL;
+	g_autoptr(sizes_t) sizes = sizes_new();
 	replay_setup_t setup = { 0 };
 
 	assert_true(sizes_parse(sizes, "a=2,b=2", NULL));

@@ -253,7 +253,7 @@ static int compare(const options_t *options, const GPtrArray *policies,
 static int replay_trace(const options_t *options, const GPtrArray *policies,
 			replay_setup_t setup)
 {
-	g_autoptr(sizes_t) sizes = sizes_new(setup.trace);
+	g_autoptr(sizes_t) sizes = sizes_of_trace(setup.trace);
 	g_autoptr(settings_t) settings = NULL;
 	g_autofree char *params = NULL;
 	g_autoptr(GError) error = NULL;
@@ -295,8 +295,8 @@ static int replay_fork_join(const options_t *options,
 static int replay_generated(options_t *options, const GPtrArray *policies,
 			    replay_setup_t setup)
 {
-	g_autoptr(trace_t) empty = trace_new(), trace = NULL;
-	g_autoptr(sizes_t) sizes = sizes_new(empty);
+	g_autoptr(trace_t) trace = NULL;
+	g_autoptr(sizes_t) sizes = sizes_new();
 	g_autoptr(GError) error = NULL;
 	workload_t workload;
 

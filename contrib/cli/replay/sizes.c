@@ -12,13 +12,20 @@ static void add_partition(sizes_t *sizes, const char *name)
 	g_array_set_size(sizes->cpus, sizes->names->len);
 }
 
-sizes_t *sizes_new(const trace_t *trace)
+sizes_t *sizes_new(void)
 {
 	sizes_t *sizes = g_new(sizes_t, 1);
 
 	sizes->names = g_ptr_array_new_with_free_func(g_free);
 	sizes->cpus = g_array_new(false, true, sizeof(uint32_t));
 	sizes->sources = g_ptr_array_new();
+	return sizes;
+}
+
+sizes_t *sizes_of_trace(const trace_t *trace)
+{
+	sizes_t *sizes = sizes_new();
+
 	for (size_t i = 0; i < trace->partitions->len; i++)
 		add_partition(sizes, trace->partitions->pdata[i]);
 	return sizes;

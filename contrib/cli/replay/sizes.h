@@ -12,7 +12,9 @@ typedef struct {
 	GPtrArray *sources; /* static text, such as "peak use" */
 } sizes_t;
 
-sizes_t *sizes_new(const trace_t *trace);
+sizes_t *sizes_new(void);
+/* With the trace's partitions, whose sizes are not yet known. */
+sizes_t *sizes_of_trace(const trace_t *trace);
 void sizes_free(sizes_t *sizes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sizes_t, sizes_free)
 

@@ -99,7 +99,6 @@ static void add_partition(cluster_t *cluster, const network_t *network, int i)
 
 static cluster_t cluster_of(const network_t *network, int count)
 {
-	g_autoptr(trace_t) no_jobs = trace_new();
 	cluster_t cluster = {
 		.settings = { .partition_count = count,
 			      .partitions =
@@ -109,7 +108,7 @@ static cluster_t cluster_of(const network_t *network, int count)
 		.speeds = g_new(double, count),
 		.t1 = g_new(double, count),
 		.t2 = g_new(double, count),
-		.weights = sizes_new(no_jobs),
+		.weights = sizes_new(),
 	};
 
 	for (int i = 0; i < count; i++) {

@@ -160,8 +160,7 @@ static int advise(const options_t *options, const sizes_t *sizes,
 int tune_command(int argc, char **argv)
 {
 	g_auto(options_t) options = { 0 };
-	g_autoptr(trace_t) no_jobs = trace_new();
-	g_autoptr(sizes_t) sizes = sizes_new(no_jobs);
+	g_autoptr(sizes_t) sizes = sizes_new();
 	g_autoptr(GError) error = NULL;
 	tuned_partition_t *partitions;
 	int status;
