@@ -4,9 +4,11 @@
  *   spillway-state 1
  *   saved TIME
  *   observed SINCE WOULD_MOVE STARTED WAITED
- *   partition T1 T2 V PHI OBSERVER... NAME    one for each partition
- *   job USER NAME ARRAY PARTITION CPUS LIMIT RUN SUBMITTED    one for each that
- * is remembered end CHECKSUM
+ *   partition T1 T2 V PHI OBSERVER... NAME
+ *   job USER NAME ARRAY PARTITION CPUS LIMIT RUN SUBMITTED
+ *   end CHECKSUM
+ *
+ * There is a line for each partition, and one for each remembered job.
  */
 #ifndef SPILLWAY_STATE_FORMAT_H
 #define SPILLWAY_STATE_FORMAT_H

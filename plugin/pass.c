@@ -52,8 +52,8 @@ void passes_free(passes_t *passes)
 
 bool pass_is_crowded(const balancer_t *balancer)
 {
-	return __atomic_load_n(&slurmctld_config.server_thread_count,
-			       __ATOMIC_RELAXED) >= balancer->rpc_limit;
+	return GLANCE(slurmctld_config.server_thread_count) >=
+	       balancer->rpc_limit;
 }
 
 static uint64_t print_of(const balancer_t *balancer, int receiver)
@@ -73,7 +73,7 @@ static uint64_t key_of(const balancer_t *balancer, const move_t *move)
 			<< 32 |
 		balancer->layout.partitions[move->to].name_hash;
 	uint64_t setup = (uint64_t) balancer->configuration << 32 ^
-			 __atomic_load_n(&last_part_update, __ATOMIC_RELAXED);
+			 GLANCE(last_part_update);
 
 	return hash_mix(
 		hash_mix(balancer_entry(balancer, move->job->id)->shape, route),

@@ -26,7 +26,8 @@ static uint64_t find_default(list_t *defaults, uint16_t type)
 	return 0;
 }
 
-uint64_t request_gpu_default(const part_record_t *partition, uint16_t type)
+/* A partition's JOB_DEF_CPU_PER_GPU or JOB_DEF_MEM_PER_GPU, or 0. */
+static uint64_t gpu_default(const part_record_t *partition, uint16_t type)
 {
 	uint64_t own = find_default(partition->job_defaults_list, type);
 
@@ -81,10 +82,9 @@ static void read_gpus(request_t *request, const layout_t *layout,
 	if (request->total.gpus <= 0)
 		return;
 	if (cpus_each <= 0 && !(job->bit_flags & JOB_CPUS_SET))
-		cpus_each = request_gpu_default(partition, JOB_DEF_CPU_PER_GPU);
+		cpus_each = gpu_default(partition, JOB_DEF_CPU_PER_GPU);
 	if (memory_each <= 0 && !(job->bit_flags & JOB_MEM_SET))
-		memory_each =
-			request_gpu_default(partition, JOB_DEF_MEM_PER_GPU);
+		memory_each = gpu_default(partition, JOB_DEF_MEM_PER_GPU);
 	request->per_node.cpus = fmax(request->per_node.cpus,
 				      cpus_each * request->per_node.gpus);
 	request->total.cpus =

@@ -33,9 +33,6 @@ request_t request_of(const layout_t *layout, const job_record_t *job,
 uint32_t request_minutes(const job_record_t *job,
 			 const part_record_t *partition);
 
-/* A partition's JOB_DEF_CPU_PER_GPU or JOB_DEF_MEM_PER_GPU, or 0. */
-uint64_t request_gpu_default(const part_record_t *partition, uint16_t type);
-
 /* Equal for jobs that every receiver would judge alike. */
 uint64_t request_shape(const job_record_t *job);
 

@@ -182,9 +182,6 @@ static void pace(rounds_t *rounds, double began, double cost)
 	}
 }
 
-/* Read without a lock, as a hint: the scan takes the locks. */
-#define GLANCE(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
-
 static uint32_t job_events(void)
 {
 	const diag_stats_t *stats = &slurmctld_diag_stats;

@@ -13,6 +13,9 @@
 /* Later than any time, and still safe to add to. */
 #define NEVER ((time_t) 1 << 60)
 
+/* Read without a lock, as a hint: the scan takes the locks. */
+#define GLANCE(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
+
 /* For qsort() */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -305,6 +305,5 @@ void delimited_read(reader_t *reader)
 		read_lines(sheet);
 	if (!sheet->width)
 		fail_without_header(sheet);
-	reader->trace->format = sheet->delimiter == '|' ? "sacct" : "csv";
 	csv_free(&sheet->csv);
 }

@@ -64,7 +64,6 @@ void jobcomp_read(reader_t *reader)
 {
 	char *line;
 
-	reader->trace->format = "jobcomp";
 	while ((line = input_line(&reader->input)))
 		if (line[strspn(line, BLANKS)])
 			read_line(reader, line);

@@ -240,7 +240,6 @@ void sacct_json_read(reader_t *reader)
 {
 	json_tokener *tokener = json_tokener_new();
 
-	reader->trace->format = "sacct-json";
 	reader->input.line = 1;
 	while (peek(&reader->input) && read_document(reader, tokener))
 		;

@@ -132,7 +132,6 @@ void swf_read(reader_t *reader)
 	double fields[SWF_FIELDS] = { 0 };
 	char *line;
 
-	reader->trace->format = "swf";
 	while ((line = input_line(&reader->input))) {
 		while (is_blank(*line))
 			line++;

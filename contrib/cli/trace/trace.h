@@ -45,7 +45,6 @@ enum {
 typedef struct {
 	GArray *jobs;	       /* trace_job_t by submit, ties in file order */
 	GPtrArray *partitions; /* names */
-	const char *format;    /* NULL unless it was read from a file */
 	size_t skipped[SKIP_REASONS];
 	size_t assumed_limits; /* jobs with no recorded time limit */
 } trace_t;
