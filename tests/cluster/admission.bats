@@ -102,7 +102,8 @@ forbids() {
 	fill a
 	is_refused "$(own_job -n 3)" 'limit limit=QOSMaxCpuPerJobLimit'
 	is_refused "$(as "$USER_A" submit_untimed -p a)" 'limit limit=QOSMaxWall'
-	moves "$(own_job)" && moves "$(own_job)"
+	moves "$(own_job)"
+	moves "$(own_job)"
 	is_refused "$(own_job)" 'limit limit=QOSMaxSubmitJobPerUserLimit'
 }
 

@@ -20,7 +20,9 @@ saved_history() {
 	options='spillway_routes=a>b,spillway_max_lend=50%'
 	balance "$options" -p a:1x1 -p b:1x4
 	fill a
-	guest=$(submit -p a -n 1) && moves "$guest" && moves "$(submit -p a)"
+	guest=$(submit -p a -n 1)
+	moves "$guest"
+	moves "$(submit -p a)"
 	rebalance "$options"
 	is_refused "$(submit -p a)" max_lend
 	sandbox restart slurmctld
@@ -52,7 +54,8 @@ saved_history() {
 	balance 'spillway_routes=a>b,spillway_tune_period=1s' --backup -p a:1x1 -p b:1x2 SlurmctldTimeout=3
 	learn_something
 	fill a
-	guest=$(submit -p a) && moves "$guest"
+	guest=$(submit -p a)
+	moves "$guest"
 	sandbox stop slurmctld
 	export LOG=$CLUSTER/log/backup.log
 	wait_until 60 log_has 'spillway: restored'
@@ -122,7 +125,8 @@ saved_history() {
 @test "going back to stock backfill loses no guest" {
 	a_to_b -p a:1x1 -p b:1x1
 	blocker=$(fill a)
-	guest=$(submit -p a --wrap 'until [ -e go ]; do sleep 0.2; done') && moves "$guest"
+	guest=$(submit -p a --wrap 'until [ -e go ]; do sleep 0.2; done')
+	moves "$guest"
 	waiting=$(submit -p a)
 	sandbox stop slurmctld
 	sed -i 's|sched/spillway|sched/backfill|' "$CLUSTER/slurm.conf"
@@ -149,7 +153,8 @@ saved_history() {
 @test "a requeued guest whose home has gone stays where it can run" {
 	a_to_b -p b:1x1 -p a:1x1
 	blocker=$(fill a)
-	guest=$(submit -p a) && moves "$guest"
+	guest=$(submit -p a)
+	moves "$guest"
 	scancel "$blocker"
 	wait_until jobs_are 1
 	scontrol delete partition=a

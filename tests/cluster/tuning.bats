@@ -35,7 +35,8 @@ setup() {
 		-p a:1x8 -p b:1x8 -p c:1x8 -p d:1x8
 	feed a 1 1
 	wait_until 90 log_has 'tune partition=a .*model=tuned'
-	tuned_is a phi '> 0.1' && tuned_is a phi '< 0.55'
+	tuned_is a phi '> 0.1'
+	tuned_is a phi '< 0.55'
 	tuned_is b phi '== 0'
 	few=$(tuned a v)
 	feed a 6 1
