@@ -1,16 +1,38 @@
-"""The cluster of the chaos run, its rules, and the records that a run leaves."""
+"""The cluster of the chaos run, and what its rules mean, worked out without Slurm."""
 
 from typing import NamedTuple
 
+from records import Submission
+
+
+class Partition(NamedTuple):
+    """Memory is in MB and time in minutes. A 0 leaves the setting out."""
+    nodes: int
+    cpus: int
+    # What a CPU, an MB and a GPU are billed. They cross, so that the job's
+    # shape decides which way is the dearer one.
+    weights: tuple[int, int, int]
+    default_time: int
+    mem_per_cpu: int = 0
+    max_time: int = 0
+    gpus: int = 0
+    mem_per_gpu: int = 0
+    words: str = ""
+
+
+# The sandbox's default, and that of both GPU partitions.
+MEM_PER_CPU, CPUS_PER_GPU = 100, 2
 PARTITIONS = {
-    "hot": "2x12",
-    "open": "2x16 DenyQos=low",
-    "club": "2x8 AllowAccounts=physics",
-    "guild": "2x8 AllowGroups=man",
-    "brief": "2x8 MaxTime=5 QOS=capped",
-    "gpu1": "1x8 Gres=gpu:2",
-    "gpu2": "1x16 Gres=gpu:6",
-    "island": "1x8",
+    "hot": Partition(2, 24, (600, 1, 0), 4, 200),
+    "open": Partition(2, 24, (300, 2, 0), 30, 400, words="DenyQos=low"),
+    "club": Partition(2, 16, (500, 1, 0), 8, words="AllowAccounts=physics"),
+    "guild": Partition(2, 16, (600, 1, 0), 15, 50, words="AllowGroups=man"),
+    "brief": Partition(2, 8, (200, 1, 0), 3, 300, max_time=5),
+    "gpu1": Partition(1, 16, (600, 0, 1000), 7, 250, gpus=4),
+    "gpu2": Partition(1, 24, (400, 0, 1400), 12, gpus=8, mem_per_gpu=1500),
+    # With no DefaultTime, a job gets its limit only as it starts.
+    "island": Partition(1, 12, (600, 2, 0), 0, 150, max_time=20),
+    "scavenge": Partition(0, 8, (300, 1, 0), 4, 350),
 }
 # It lies over the nodes of two partitions, whose jobs preempt its own.
 SCAVENGER, PREEMPTORS = "scavenge", {"open", "club"}
@@ -24,7 +46,7 @@ SACCTMGR = [
     "add qos low MaxJobsPerUser=24 MaxJobsAccruePerUser=10",
     "add qos high Priority=10 GrpTRES=cpu=48 MaxSubmitJobsPerUser=500",
     "add qos capped GrpTRES=cpu=12",
-    "add account physics,art GrpTRES=cpu=96,gres/gpu=6 GrpTRESRunMins=cpu=100000",
+    "add account physics,art GrpTRES=cpu=96,gres/gpu=8 GrpTRESRunMins=cpu=100000",
     "add user games account=physics MaxJobs=64 MaxSubmitJobs=1000",
     f"add user lp account=art partition={','.join(LP_PARTITIONS)} MaxJobs=24 GrpJobsAccrue=20",
     "modify user games,man,lp set qos=normal,low,high",
@@ -33,55 +55,36 @@ SACCTMGR = [
 ]
 
 
-class Submission(NamedTuple):
-    """name is unique. job is empty unless sbatch reported success."""
-    name: str
-    user: str
-    qos: str
-    homes: list[str]
-    minutes: int
+class Size(NamedTuple):
     cpus: int
+    memory: int
     gpus: int
-    tasks: int
-    opted_out: bool
-    job: str = ""
-    at: float = 0
 
 
-class Event(NamedTuple):
-    """Something done to a job, a node, a partition or slurmctld."""
-    kind: str
-    target: str
-    began: float
-    ended: float
-    detail: str = ""
+def settings(name: str) -> str:
+    """The words of a partition's line in slurm.conf."""
+    partition = PARTITIONS[name]
+    cpu, memory, gpu = partition.weights
+    values = {"DefaultTime": partition.default_time, "MaxTime": partition.max_time,
+              "DefMemPerCPU": partition.mem_per_cpu, "DefMemPerGPU": partition.mem_per_gpu,
+              "DefCpuPerGPU": CPUS_PER_GPU * bool(partition.gpus)}
+    return " ".join([f"TRESBillingWeights=CPU={cpu},Mem={memory},GRES/gpu={gpu}", partition.words,
+                     *(f"{key}={value}" for key, value in values.items() if value)])
 
 
-class Run(NamedTuple):
-    """What a job's script wrote as it started."""
-    name: str
-    task: str
-    job: str
-    restarts: str
-    partition: str
-    node: str
-    at: str
+def scheduler_parameters(*more: str) -> str:
+    groups = "/".join("+".join(group) for group in GROUPS)
+    routes = "/".join(f"{home}>{'+'.join(to)}" for home, to in ONE_WAY.items())
+    return ",".join([f"bf_continue,spillway_groups={groups},spillway_routes={routes}",
+                     "spillway_move_cost=1s,spillway_tune_period=5s", *more])
 
 
-class Row(NamedTuple):
-    """A line of sacct; the names are its columns."""
-    JobName: str
-    JobID: str
-    JobIDRaw: str
-    User: str
-    Partition: str
-    State: str
-    Start: str
-    End: str
-    NodeList: str
-    AllocCPUS: str
-    TimelimitRaw: str
-    AdminComment: str
+def owner(node: str) -> str:
+    return node.partition("-")[0]
+
+
+def has_node(partition: str, node: str) -> bool:
+    return owner(node) in (PREEMPTORS if partition == SCAVENGER else {partition})
 
 
 def has_route(home: str, receiver: str) -> bool:
@@ -89,11 +92,32 @@ def has_route(home: str, receiver: str) -> bool:
         home in group and receiver in group for group in GROUPS)
 
 
-def admits(partition: str, job: Submission) -> bool:
-    """What the lines above mean, worked out without Slurm."""
-    if job.user == "lp" and partition not in LP_PARTITIONS:
+def size_at(home: str, job: Submission) -> Size:
+    partition = PARTITIONS[home]
+    cpus = job.cpus or CPUS_PER_GPU * job.gpus or 1
+    return Size(cpus, job.memory or partition.mem_per_gpu * job.gpus
+                or (partition.mem_per_cpu or MEM_PER_CPU) * cpus, job.gpus)
+
+
+def minutes_of(job: Submission) -> int:
+    """A DefaultTime is taken at submission, and stays if the job's home is changed."""
+    home = PARTITIONS[job.homes[0]]
+    return job.minutes or home.default_time or home.max_time
+
+
+def waits_with_no_limit(job: Submission) -> bool:
+    return not job.minutes and not PARTITIONS[job.homes[0]].default_time
+
+
+def billing(partition: str, size: Size) -> int:
+    return sum(weight * count for weight, count in zip(PARTITIONS[partition].weights, size))
+
+
+def admits(name: str, job: Submission, minutes: int) -> bool:
+    partition = PARTITIONS[name]
+    if job.user == "lp" and name not in LP_PARTITIONS:
         return False
-    if job.gpus and not partition.startswith("gpu"):
+    if job.gpus > partition.gpus or job.cpus > partition.cpus or 0 < partition.max_time < minutes:
         return False
     return {"open": job.qos != "low", "club": ACCOUNTS[job.user] == "physics",
-            "guild": job.user == "man", "brief": job.minutes <= 5}.get(partition, True)
+            "guild": job.user == "man"}.get(name, True)

@@ -1,0 +1,140 @@
+"""Fails nodes, closes partitions, and reconfigures, restarts and kills slurmctld."""
+
+import os
+import random
+import re
+import signal
+import struct
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+import campus
+from records import Event, Outage
+from sandbox import poll
+from stage import SLOWDOWN, Stage
+
+CLOSURES = [("State=DOWN", "State=UP"), ("State=DRAIN", "State=UP"),
+            ("RootOnly=YES", "RootOnly=NO"), ("ReqResv=YES", "ReqResv=NO")]
+VARIATIONS = ["spillway_order=priority", "spillway_t1=80%", "spillway_t2=150%",
+              "spillway_neighbours=2", "spillway_max_lend=50%", "spillway_log=decisions"]
+NODES = [f"{name}-{i + 1}" for name, one in campus.PARTITIONS.items() for i in range(one.nodes)]
+
+
+class Faults:
+    def __init__(self, stage: Stage, seed: int, jobs_per_outage: int) -> None:
+        self.stage, self.cluster, self.jobs_per_outage = stage, stage.cluster, jobs_per_outage
+        self.random = random.Random(f"{seed}/faults")
+
+    def fail_node(self) -> None:
+        node, dies, began = self.random.choice(NODES), self.random.random() < 0.5, time.time()
+        if dies:
+            self.cluster.manage("kill", f"slurmd-{node}")
+        self.cluster.run("scontrol", "update", f"NodeName={node}", "State=DOWN", "Reason=chaos")
+        time.sleep(1)
+        if dies:
+            self.cluster.manage("start", f"slurmd-{node}")
+        self.cluster.attempt("scontrol", "update", f"NodeName={node}", "State=RESUME")
+        self.stage.events.append(Event("node failure", node, began, time.time()))
+
+    def close_partition(self) -> None:
+        name = self.random.choice(list(campus.PARTITIONS))
+        close, reopen = self.random.choice(CLOSURES)
+        with self.stage.no_lists if "ReqResv" in close else threading.Lock():
+            self.cluster.run("scontrol", "update", f"PartitionName={name}", close)
+            began = time.time()
+            time.sleep(2.5)
+            self.stage.events.append(Event("closure", name, began, time.time(), close))
+            self.cluster.run("scontrol", "update", f"PartitionName={name}", reopen)
+
+    def set_parameters(self, *more: str) -> None:
+        began = time.time()
+        self.cluster.manage("params", campus.scheduler_parameters(*more))
+        self.stage.outages.append(Outage("reconfigure", began, began, time.time()))
+
+    def reconfigure(self) -> None:
+        self.set_parameters(self.random.choice(VARIATIONS))
+
+    def last_save(self) -> float:
+        """The time in the state file's header, which is taken before the jobs are."""
+        state = self.cluster.folder / "state/job_state"
+        data = (state if state.exists() else state.with_suffix(".old")).read_bytes()
+        return float(struct.unpack_from(">q", data, 4 + struct.unpack_from(">I", data)[0] + 2)[0])
+
+    def write_conf(self, text: str) -> None:
+        new = self.cluster.folder / "slurm.conf.chaos"
+        new.write_text(text)
+        new.replace(self.cluster.folder / "slurm.conf")
+
+    def come_back(self, kind: str, began: float) -> Outage:
+        down, saved = time.time(), self.last_save()
+        self.cluster.manage("start", "slurmctld")
+        queue = {entry.task: entry for entry in self.stage.queue("-tall")}
+        return Outage(kind, began, down, time.time(), saved, queue)
+
+    def await_start(self) -> None:
+        with self.cluster.log.open("rb") as log:
+            log.seek(0, os.SEEK_END)
+            poll(2, lambda: re.search(rb"sched: Allocate|Started JobId", log.read()), 0.002)
+
+    def restart(self) -> None:
+        """Half of the time just as a job starts, so that launches are on their way."""
+        controller = int(self.cluster.controller().name)
+        if self.random.random() < 0.5:
+            self.await_start()
+        began = time.time()
+        os.kill(controller, signal.SIGTERM)
+        self.cluster.manage("stop", "slurmctld")
+        self.stage.outages.append(self.come_back("restart", began))
+
+    def crash(self) -> None:
+        """slurmctld comes back with its partitions down, so that its queue is the saved one.
+
+        It also skips some ids, or a forgotten job's id would go to a new job.
+        """
+        # A busy slurmdbd would widen the time whose reports can be lost.
+        poll(20, lambda: "DBD Agent queue size: 0" in self.cluster.run("sdiag"), 0.05)
+        began = time.time()
+        self.cluster.manage("kill", "slurmctld")
+        conf = re.sub(r"(?<=FirstJobId=)\d+", lambda first: str(int(first[0]) + 50_000),
+                      (self.cluster.folder / "slurm.conf").read_text())
+        self.write_conf(re.sub("(?m)^PartitionName=.*", r"\g<0> State=DOWN", conf))
+        outage = self.come_back("crash", began)
+        self.write_conf(conf)
+        self.recover()
+        self.stage.outages.append(outage._replace(ended=time.time()))
+        self.cluster.run("scontrol", text="".join(
+            f"update PartitionName={name} State=UP\n" for name in campus.PARTITIONS))
+
+    def jobs_on_nodes(self) -> set[str]:
+        """The ids in the names of slurmstepd's sockets."""
+        return {path.stem.partition("_")[2] for path in self.cluster.folder.glob("spool/*/*_*.*")
+                if path.is_socket()}
+
+    def recover(self) -> None:
+        """Lets Slurm abort the runs that it forgot first: their last word would end a new one."""
+        poll(3 * SLOWDOWN, lambda: not self.jobs_on_nodes(), 0.1)
+        alive = self.jobs_on_nodes()
+        # Slurm would requeue these too, but only much later.
+        for entry in self.stage.queue():
+            if entry.state == "RUNNING" and entry.raw_id not in alive:
+                self.stage.requeue_ghost(entry)
+        down = self.cluster.attempt("sinfo", "-h", "-tdown", "-o%N").stdout.strip()
+        if down:
+            self.cluster.attempt("scontrol", "update", f"NodeName={down}", "State=RESUME")
+
+    def sequence(self, jobs: int) -> Iterator[Callable[[], None]]:
+        outages, count = [self.crash, self.reconfigure, self.restart], 0
+        yield from self.random.sample(outages, len(outages))
+        while True:
+            due = count * self.jobs_per_outage < self.stage.progress * jobs < jobs / 2
+            fault = self.random.choice([self.fail_node, self.close_partition] * 2 + outages * due)
+            count += fault in outages
+            yield fault
+
+    def break_things(self, jobs: int) -> None:
+        for fault in self.sequence(jobs):
+            if self.stage.over.wait(self.random.uniform(1, 3) * SLOWDOWN):
+                return
+            self.cluster.manage("status")
+            fault()

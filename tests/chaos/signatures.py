@@ -1,0 +1,184 @@
+"""The faults that stock Slurm has too, each by its exact signature.
+
+A signature takes a finding of one of its kinds, and says whether the evidence
+shows that very fault. caps.py decides whether it may be used, and how often.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import campus
+from check_lives import REQUEUED
+from check_starts import allocated
+from evidence import Allocation, Evidence, Finding, Task, marked_home
+from records import Outage, parse_time
+
+# slurmctld reports to slurmdbd this often, and keeps what it owes in memory.
+REPORT_SECONDS = 5
+
+
+def came_back_running(task: Task, allocation: Allocation, outage: Outage) -> bool:
+    entry = outage.queue.get(task.name)
+    return bool(entry and (entry.state, entry.start) == ("RUNNING", str(allocation.start)))
+
+
+def forgotten_submission(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """It was submitted after the last save, and slurmctld came back without it."""
+    return any(task.name not in crash.queue and all(end.end <= crash.down for end in task.ends)
+               for crash in evidence.may_forget(task.job.began, task.job.ended))
+
+
+def was_forgotten(one: Allocation, task: Task, evidence: Evidence) -> bool:
+    for crash in evidence.crashes:
+        entry = crash.queue.get(task.name)
+        # A launch that was under way can reach its script after the kill.
+        if crash.saved <= one.start <= (crash.down if one.ends else crash.ended) and (
+                not entry or entry.state == "PENDING" or entry.start != str(one.start)):
+            return True
+    return False
+
+
+def forgotten_start(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """It started after the last save, and slurmctld came back without that start."""
+    return bool(finding.allocation and was_forgotten(finding.allocation, task, evidence))
+
+
+def forgotten_end(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """It ended after the last save, and slurmctld came back with it RUNNING.
+
+    It is lost only if that end had killed its script, which then counts as a failure.
+    """
+    one = finding.allocation
+    return bool(one and any(came_back_running(task, one, crash) for end in one.ends
+                            if finding.kind != "lost" or end.state != "COMPLETED"
+                            for crash in evidence.may_forget(end.end, end.end)))
+
+
+def forgotten_order(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """It was cancelled or held after the last save, and came back as if it had not been."""
+    order = finding.event
+    if not order:
+        return False
+    entries = (crash.queue.get(task.name) for crash in evidence.may_forget(order.began, order.ended))
+    return any(entry.state != "CANCELLED" if order.kind == "cancel" else not entry.is_held
+               for entry in entries if entry)
+
+
+def dropped_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """slurmctld went down between its start and its script's, and came back with it RUNNING."""
+    one = finding.allocation
+    return bool(one and any(
+        came_back_running(task, one, outage) and (not one.run or one.run.began > outage.down)
+        for outage in evidence.outages))
+
+
+def second_copy(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """slurmd refused it, since it still knew a run that slurmctld had never cleared there."""
+    one = finding.allocation
+    if not one or one.run:
+        return False
+    end = one.ends[0]
+    refusals = re.findall(rf"\[(\S+)\] error: Job {end.id} already running, do not launch",
+                          evidence.files.get(f"log/slurmd-{one.node}.log", ""))
+    earlier = [other for other in task.allocations if other.node == one.node and other.start < one.start]
+    # A requeue that Slurm finishes gives the job a new time of submission.
+    uncleared = any(was_forgotten(other, task, evidence)
+                    or any(last.submit == end.submit for last in other.ends) for other in earlier)
+    # A forgotten run leaves no trace if it is aborted before its script begins.
+    uncleared |= any(end.submit <= crash.down <= one.start + 1 and task.name in crash.queue
+                     for crash in evidence.crashes)
+    return uncleared and any(one.start <= parse_time(at) < end.end + 1 for at in refusals)
+
+
+def shared_row(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """Two lives of it had one id and time of submission, so slurmdbd wrote both into one row.
+
+    The later one replaces the earlier, but keeps its AdminComment.
+    """
+    one = finding.allocation
+    if not one or not one.ends:
+        return False
+    own = one.ends[0]
+    sharing = [end for end in task.ends
+               if (end.id, end.submit) == (own.id, own.submit) and end not in one.ends]
+    if finding.kind != "marker":
+        later = [end for end in sharing if end.end >= own.end]
+        return bool(later) and (finding.kind == "record" or any(
+            one.row and one.row.End == str(end.end) for end in later))
+    home = marked_home(one.row.AdminComment) if one.row else ""
+    return any(other.start < one.start and other.partition != home
+               and home in evidence.homes_at(task, other)
+               for other in task.allocations if set(other.ends) & set(sharing))
+
+
+def unsent_report(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """It ended so shortly before a crash that slurmctld still owed slurmdbd the report."""
+    one = finding.allocation
+    return bool(one and any(evidence.may_forget(end.end, end.end + REPORT_SECONDS) for end in one.ends))
+
+
+def kept_billing(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """Slurm started it in another home after a requeue, and billed it as at the first."""
+    one = finding.allocation
+    if not one or not one.row or one.partition not in evidence.homes_at(task, one):
+        return False
+    return any(other.start < one.start and other.partition in evidence.homes_at(task, other)
+               and allocated(one.row, "billing") == campus.billing(
+                   other.partition, campus.size_at(other.partition, task.job))
+               for other in task.allocations)
+
+
+def leaked_accrual(finding: Finding, evidence: Evidence) -> bool:
+    """An accrue count is no higher than the number of its owner's requeues that leak one.
+
+    Slurm counts a requeued job as accruing while it completes, if it ran with no
+    AccrueTime or if the counters are rebuilt then, and never takes that back.
+    """
+    leak = finding.leak
+    if not leak or "Accrue" not in leak.counter:
+        return False
+    rebuilt = max((one.began for one in evidence.outages if one.began < leak.at), default=0)
+    tasks = [task for at, task in evidence.completing_at_rebuilds if rebuilt <= at < leak.at]
+    tasks += [task for task in evidence.tasks.values() for one in task.allocations
+              if (task.name, one.start) not in evidence.accrued
+              and any(end.state in REQUEUED and rebuilt - 1 <= end.end < leak.at for end in one.ends)]
+    return leak.used <= sum(
+        leak.owner.get("QOS", job.qos) == job.qos and leak.owner.get("UserName", job.user) == job.user
+        and leak.owner.get("Account", "root") in ("root", campus.ACCOUNTS[job.user])
+        for job in (task.job for task in tasks))
+
+
+Test = Callable[[Finding, Evidence], bool]
+
+
+def of_task(test: Callable[[Finding, Task, Evidence], bool]) -> Test:
+    return lambda finding, evidence: bool(finding.task and test(finding, finding.task, evidence))
+
+
+class Signature(NamedTuple):
+    """per names what its count grows with; see caps.py."""
+    name: str
+    kinds: set[str]
+    per: str
+    matches: Test
+
+
+SIGNATURES = [
+    Signature("forgotten submission", {"lost"}, "crashes", of_task(forgotten_submission)),
+    Signature("forgotten start", {"twice", "unended"}, "crashes", of_task(forgotten_start)),
+    Signature("forgotten end", {"ghost", "requeued", "lost"}, "crashes", of_task(forgotten_end)),
+    Signature("forgotten order", {"disobeyed"}, "crashes", of_task(forgotten_order)),
+    Signature("dropped launch", {"ghost", "requeued"}, "stops", of_task(dropped_launch)),
+    Signature("second copy", {"requeued"}, "crashes", of_task(second_copy)),
+    Signature("shared row", {"record", "marker", "time", "cpus", "memory", "gpus", "billing"},
+              "crashes", of_task(shared_row)),
+    Signature("unsent report", {"record"}, "crashes", of_task(unsent_report)),
+    Signature("kept billing", {"billing"}, "requeues", of_task(kept_billing)),
+    Signature("leaked accrual", {"counter"}, "rounds", leaked_accrual),
+]
+
+
+def signature_of(finding: Finding, evidence: Evidence) -> Signature | None:
+    return next((one for one in SIGNATURES
+                 if finding.kind in one.kinds and one.matches(finding, evidence)), None)

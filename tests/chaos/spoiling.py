@@ -1,0 +1,183 @@
+"""The cases of tests/chaos/spoil.
+
+Each takes what is known of one job that had run without trouble, and changes it
+or adds to it, so that any run with such a guest will do.
+"""
+
+import json
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+import campus
+from evidence import Evidence, Task
+from records import Entry, Event, Outage, Submission
+from sandbox import Failure
+
+LOG = "log/slurmctld.log"
+
+
+def stamp(at: float) -> str:
+    return datetime.fromtimestamp(at).isoformat(timespec="milliseconds")
+
+
+def is_plain(task: Task, evidence: Evidence) -> bool:
+    return (len(task.job.homes) == len(task.ends) == len(task.allocations) == task.job.tasks == 1
+            and not task.events and not task.job.held and task.ends[0].state == "COMPLETED"
+            and not evidence.may_forget(task.job.began, task.ends[0].end + 10))
+
+
+class Spoiler:
+    """The evidence of one untroubled job: a guest, unless at_home() picks one that stayed."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.pick(guest=True)
+
+    def pick(self, guest: bool) -> None:
+        task = next((task for task in self.evidence.tasks.values() if is_plain(task, self.evidence)
+                     and (task.ends[0].partition not in task.job.homes) == guest), None)
+        if not task:
+            raise Failure(f"the run had no untroubled {'guest' if guest else 'job at home'}")
+        self.task, self.end = task, task.ends[0]
+        self.files = dict.fromkeys(self.evidence.files, "") | {"run": self.evidence.files["run"]}
+        for name in "log/ends", "marks", "accounting", "submissions":
+            self.files[name] = "".join(line for line in self.evidence.files[name].splitlines(True)
+                                       if re.search(rf"\b{task.name}\b", line))
+        self.leak("")
+        self.unspoiled = dict(self.files)
+
+    def at_home(self) -> "Spoiler":
+        self.pick(guest=False)
+        return self
+
+    def edit(self, name: str, old: str, new: str) -> "Spoiler":
+        self.files[name] = re.sub(old, new, self.files[name], flags=re.MULTILINE)
+        return self
+
+    def add(self, name: str, line: object) -> "Spoiler":
+        self.files[name] += f"{line if isinstance(line, str) else json.dumps(line)}\n"
+        return self
+
+    def log(self, text: str, after: float = 0) -> "Spoiler":
+        return self.add(LOG, f"[{stamp(self.end.start + after)}] {text}")
+
+    def event(self, kind: str, after: float, detail: str = "") -> "Spoiler":
+        at = self.end.start + after
+        return self.add("events", Event(kind, self.task.name, at, at, detail))
+
+    def submitted_as(self, job: Submission) -> "Spoiler":
+        return self.edit("submissions", ".+", json.dumps(job))
+
+    def tres(self, name: str) -> "Spoiler":
+        return self.edit("accounting", r"(?=billing=)", f"{name}=99,")
+
+    def starts_again(self, state: str = "COMPLETED") -> "Spoiler":
+        """Once more an hour later, after a first start that ended in this state."""
+        again = re.sub(r"(?<=Time=)\d\S+", stamp(self.end.end + 3600), self.files["log/ends"])
+        return self.edit("log/ends", "COMPLETED", state).add("log/ends", again.strip())
+
+    def crash(self, saved: float, down: float, state: str = "", reason: str = "") -> "Spoiler":
+        """A crash at these times after its start, from which it came back in this state."""
+        at, job = self.end.start, self.task.job
+        entry = Entry(job.id, job.name, state, self.end.partition, str(at), "0", "", "", reason, "")
+        return self.add("outages", Outage("crash", at + down, at + down, at + down, at + saved,
+                                          {self.task.name: entry} if state else {}))
+
+    def leak(self, counter: str) -> "Spoiler":
+        report = f"Account=root UserName= GrpJobs=N(0) {counter}"
+        return self.add("counters", [self.end.end + 7200, report])
+
+    def moved_to(self, partition: str) -> "Spoiler":
+        return self.edit("log/ends", r"Partition=\S+", f"Partition={partition}")
+
+    def submitted_to(self, home: str) -> "Spoiler":
+        return self.submitted_as(self.task.job._replace(homes=[home], minutes=int(self.end.minutes)))
+
+
+def delay_a_plan(spoiler: Spoiler) -> None:
+    """Backfill had planned a job as wide as the guest's node there, for half a minute later."""
+    end = spoiler.end
+    spoiler.add("submissions", Submission("wide", "man", "normal", [end.partition], 5,
+                                          campus.PARTITIONS[end.partition].cpus, 0, 0, 1, True, id="0"))
+    for second in range(-2, 4):
+        for text in ("beginning", f"JobId=0 to start at {stamp(end.start + 30)}, end at never "
+                     f"on nodes {end.node} in partition {end.partition}", "completed testing"):
+            spoiler.log(f"sched/backfill: {text}", second)
+
+
+def forget_many(spoiler: Spoiler) -> None:
+    """Each job has the signature, but no stock run forgets so many."""
+    at = spoiler.end.start + 86400
+    spoiler.crash(86400, 86500)
+    spoiler.add("submissions", spoiler.task.job._replace(name="many", tasks=20000, id="0",
+                                                         began=at, ended=at))
+
+
+def drop_row(spoiler: Spoiler) -> Spoiler:
+    return spoiler.edit("accounting", r".*\n", "")
+
+
+def never_ran(spoiler: Spoiler) -> Spoiler:
+    return spoiler.edit("marks", r".*\n", "")
+
+
+Case = tuple[str, Callable[[Spoiler], object]]
+CASES: list[Case] = [
+    ("lost", lambda s: s.edit("log/ends", "COMPLETED", "FAILED")),
+    ("lost", lambda s: s.at_home().edit("marks", r"^finished.*\n", "")),
+    ("lost", lambda s: s.edit("log/ends", "COMPLETED", "CANCELLED").add("events", Event(
+        "cancel", s.task.name, s.end.end, s.end.end, outcome="refused"))),
+    ("twice", lambda s: s.at_home().starts_again()),
+    ("unended", lambda s: s.edit("marks", r"^began.*\n", r"\g<0>\g<0>")),
+    ("requeued", lambda s: s.starts_again("PENDING")),
+    ("requeued", lambda s: s.starts_again("PREEMPTED")),
+    ("ghost", lambda s: s.event("ghost", 40, str(s.end.start))),
+    ("stranded", lambda s: s.event("stranded", 100)),
+    ("disobeyed", lambda s: s.event("cancel", -1)),
+    ("disobeyed", lambda s: s.event("hold", -1)),
+    ("record", lambda s: drop_row(s.at_home())),
+    ("record", lambda s: s.edit("accounting", rf"\|{s.end.partition}\|", "|elsewhere|")),
+    ("right", lambda s: s.submitted_as(s.task.job._replace(gpus=99))),
+    ("right", lambda s: s.moved_to("island")),
+    ("route", lambda s: s.submitted_as(s.task.job._replace(opted_out=True))),
+    ("route", lambda s: s.moved_to("island")),
+    ("route", lambda s: s.add("events", Event("closure", s.end.partition, s.end.start - 1,
+                                              s.end.start + 2, "State=DRAIN"))),
+    ("stayed", lambda s: s.log(f"sched: Allocate JobId={s.end.id} Partition={s.end.partition}")),
+    ("marker", lambda s: s.edit("accounting", "spillway:from=", "")),
+    ("marker", lambda s: s.at_home().edit("accounting", r"\n", "spillway:from=hot\n")),
+    ("environment", lambda s: s.at_home().edit("marks", r"\|(\|\d+\|[\d.]+$)", r"|hot\1")),
+    ("cpus", lambda s: s.tres("cpu")),
+    ("memory", lambda s: s.tres("mem")),
+    ("memory", lambda s: s.at_home().tres("mem")),
+    ("gpus", lambda s: s.tres("gres/gpu")),
+    ("time", lambda s: s.edit("accounting", r"\|\d+\|spillway:", "|999|spillway:")),
+    ("time", lambda s: s.at_home().edit("log/ends", r"TimeLimit=\d+", "TimeLimit=999")),
+    ("billing", lambda s: s.at_home().tres("billing")),
+    ("dearer", lambda s: s.submitted_to("brief").moved_to("hot")),
+    ("delayed", delay_a_plan),
+    ("preempted", lambda s: s.submitted_to("hot").log(
+        f"preempted JobId=0 has been requeued to reclaim resources for JobId={s.end.id}")),
+    ("counter", lambda s: s.leak("GrpSubmitJobs=N(1)")),
+    ("counter", lambda s: s.log("error: grp_used_jobs underflow")),
+    ("audit", lambda s: s.log("error: sched/spillway: audit JobId=1")),
+    ("sanitizer", lambda s: s.add("log/slurmctld.out", "SUMMARY: AddressSanitizer: SEGV")),
+    ("cap", forget_many),
+]
+
+# In each, a crash or a requeue falls in the job's life, and does not explain the finding.
+NEAR_MISSES: dict[str, Case] = {
+    "forgotten submission": ("lost", lambda s: s.edit("log/ends", r".*\n", "").crash(1, 2)),
+    "forgotten start": ("twice", lambda s: s.starts_again().crash(0, 60, "COMPLETED")),
+    "forgotten end": ("ghost", lambda s: s.event("ghost", 90, str(s.end.start)).crash(60, 70, "RUNNING")),
+    "forgotten order": ("disobeyed", lambda s: s.event("hold", -2).crash(-3, -1, "PENDING", "JobHeldUser")),
+    "dropped launch": ("requeued", lambda s: never_ran(s).starts_again("PENDING").crash(-2, -1, "PENDING")),
+    "second copy": ("requeued", lambda s: never_ran(s).starts_again("PENDING").add(
+        f"log/slurmd-{s.end.node}.log",
+        f"[{stamp(s.end.start)}] error: Job {s.end.id} already running, do not launch second copy")),
+    "shared row": ("marker", lambda s: s.edit("accounting", "from=", "from=x").starts_again("PENDING")),
+    "unsent report": ("record", lambda s: drop_row(s).crash(60, 70)),
+    "kept billing": ("billing", lambda s: s.tres("billing").starts_again("PENDING")),
+    "leaked accrual": ("counter", lambda s: s.starts_again("PENDING").leak("GrpJobsAccrue=N(2)")),
+}

@@ -1,0 +1,65 @@
+"""What the actors of a chaos run share: the cluster, and the record of their deeds."""
+
+import os
+import re
+import threading
+import time
+
+from records import DONE, REFUSED, UNKNOWN, Entry, Event, Outage, Submission
+from sandbox import Failure, Sandbox
+
+SLOWDOWN = int(os.environ.get("TEST_SLOWDOWN", 1))
+COLUMNS = ("JobArrayID Name State Partition StartTime RestartCnt NodeList admin_comment Reason "
+           "AccrueTime JobID")
+# The answer was lost, or is one that Slurm can give after it has made the change.
+UNCLEAR = re.compile("Zero Bytes|timed out|Unable to contact|Connection re|Broken pipe|send failure|"
+                     "receive failure|not connected|Unexpected m|not available now", re.IGNORECASE)
+
+
+def as_user(user: str) -> list[str]:
+    return ["setpriv", f"--reuid={user}", f"--regid={user}", "--init-groups"]
+
+
+class Stage:
+    def __init__(self, cluster: Sandbox) -> None:
+        self.cluster = cluster
+        self.submissions: dict[str, Submission] = {}
+        self.events: list[Event] = []
+        self.outages: list[Outage] = []
+        # The tasks and starts of the jobs that were seen to run with an AccrueTime.
+        self.accrued: set[tuple[str, int]] = set()
+        self.backlog = 0
+        # The share of the round's jobs that have been submitted.
+        self.progress = 0.0
+        self.calm = False
+        self.over = threading.Event()
+        # Held while a partition has ReqResv: Slurm 22.05 never starts a job
+        # that is submitted to it and to another partition meanwhile.
+        self.no_lists = threading.Lock()
+
+    def queue(self, *options: str) -> list[Entry]:
+        """Waits for slurmctld if it is away."""
+        columns = ",".join(f"{column}:|" for column in COLUMNS.split())
+        end = time.monotonic() + 120 * SLOWDOWN
+        while (done := self.cluster.attempt("squeue", "-har", "-O", columns, *options)).returncode:
+            if time.monotonic() > end:
+                raise Failure(f"squeue: {done.stderr.strip()}")
+            time.sleep(0.1)
+        queue = [Entry(*line.split("|")[:-1]) for line in done.stdout.splitlines()]
+        self.accrued |= {(entry.task, int(entry.start)) for entry in queue
+                         if entry.state == "RUNNING" and entry.accrue.isdigit()}
+        return queue
+
+    def act(self, kind: str, target: str, *command: str, detail: str = "") -> None:
+        began = time.time()
+        done = self.cluster.attempt(*command)
+        errors = [line for line in done.stderr.splitlines()
+                  if done.returncode or "error" in line]
+        message = " ".join(errors)
+        outcome = (UNKNOWN if UNCLEAR.search(message) else
+                   REFUSED if errors or done.returncode else DONE)
+        self.events.append(Event(kind, target, began, time.time(), detail, outcome, message))
+
+    def requeue_ghost(self, entry: Entry) -> None:
+        """For a job that is RUNNING with no script. The checker asks how that came about."""
+        self.act("ghost", entry.task, "scontrol", "requeue", entry.id, detail=entry.start)
