@@ -33,9 +33,9 @@ def check_outcome(task: Task) -> Findings:
         fine = falls_in(last, task.tried("cancel"))
     else:
         # Slurm logs no end for a task that is cancelled before it leaves its array.
-        fine = not last and not task.job.id or (not last or last.state in REQUEUED) and any(
+        fine = (not last or last.state in REQUEUED) and any(
             not last or event.ended >= last.end for event in task.tried("cancel"))
-    if not fine:
+    if task.job.id and not fine:
         yield Finding("lost", f"its ends are {[end.state for end in task.ends]}", task,
                       next((one for one in task.allocations if last in one.ends), None))
 
@@ -61,15 +61,15 @@ def check_repairs(task: Task) -> Findings:
 
 
 def check_obedience(task: Task) -> Findings:
-    """A cancel or a hold that slurmctld confirmed keeps the job from starting."""
-    job, releases = task.job, task.tried("release", "failed launch")
+    """A confirmed cancel stands until a requeue, and a confirmed hold until a release."""
+    job = task.job
     orders = task.done("cancel", "hold", "requeuehold")
     orders += [Event("hold", task.name, job.began, job.ended)] * job.held
     for event in orders:
         one = next((one for one in task.allocations if one.ends and one.start > event.ended), None)
-        if one and (event.kind == "cancel" or not any(
-                event.began <= release.ended and release.began <= one.latest_start
-                for release in releases)):
+        undoings = task.tried(*REQUEUES if event.kind == "cancel" else ("release", "failed launch"))
+        if one and not any(event.began <= undoing.ended and undoing.began <= one.latest_start
+                           for undoing in undoings):
             yield Finding("disobeyed", f"{one} came after a {event.kind}", task, one, event)
 
 

@@ -5,7 +5,7 @@ import random
 import re
 import signal
 import struct
-import threading
+import subprocess
 import time
 from collections.abc import Callable, Iterator
 
@@ -18,12 +18,15 @@ CLOSURES = [("State=DOWN", "State=UP"), ("State=DRAIN", "State=UP"),
             ("RootOnly=YES", "RootOnly=NO"), ("ReqResv=YES", "ReqResv=NO")]
 VARIATIONS = ["spillway_order=priority", "spillway_t1=80%", "spillway_t2=150%",
               "spillway_neighbours=2", "spillway_max_lend=50%", "spillway_log=decisions"]
+# Outages slow the jobs, so with no such limit a slow run gets ever more of them.
+# A stock run has no limit, since it is there to show the rare signatures.
+JOBS_PER_OUTAGE = 250
 NODES = [f"{name}-{i + 1}" for name, one in campus.PARTITIONS.items() for i in range(one.nodes)]
 
 
 class Faults:
-    def __init__(self, stage: Stage, seed: int, jobs_per_outage: int) -> None:
-        self.stage, self.cluster, self.jobs_per_outage = stage, stage.cluster, jobs_per_outage
+    def __init__(self, stage: Stage, seed: int, stock: bool) -> None:
+        self.stage, self.cluster, self.stock = stage, stage.cluster, stock
         self.random = random.Random(f"{seed}/faults")
 
     def fail_node(self) -> None:
@@ -40,7 +43,7 @@ class Faults:
     def close_partition(self) -> None:
         name = self.random.choice(list(campus.PARTITIONS))
         close, reopen = self.random.choice(CLOSURES)
-        with self.stage.no_lists if "ReqResv" in close else threading.Lock():
+        with self.stage.no_lists:
             self.cluster.run("scontrol", "update", f"PartitionName={name}", close)
             began = time.time()
             time.sleep(2.5)
@@ -54,6 +57,18 @@ class Faults:
 
     def reconfigure(self) -> None:
         self.set_parameters(self.random.choice(VARIATIONS))
+        for _ in range(25 * self.stock):
+            self.reconfigure_at_a_start()
+
+    def reconfigure_at_a_start(self) -> None:
+        """Few reconfigures meet a launch on its way, so a stock run makes many and aims them."""
+        with subprocess.Popen(["scontrol"], env=self.cluster.environment, stdin=subprocess.PIPE,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as scontrol:
+            time.sleep(0.1)
+            self.await_start()
+            began = time.time()
+            scontrol.communicate(b"reconfigure\n")
+        self.stage.outages.append(Outage("reconfigure", began, began, time.time()))
 
     def last_save(self) -> float:
         """The time in the state file's header, which is taken before the jobs are."""
@@ -75,7 +90,7 @@ class Faults:
     def await_start(self) -> None:
         with self.cluster.log.open("rb") as log:
             log.seek(0, os.SEEK_END)
-            poll(2, lambda: re.search(rb"sched: Allocate|Started JobId", log.read()), 0.002)
+            poll(2, lambda: re.search(rb"sched: Allocate|Started JobId", log.read()), 0.001)
 
     def restart(self) -> None:
         """Half of the time just as a job starts, so that launches are on their way."""
@@ -127,7 +142,8 @@ class Faults:
         outages, count = [self.crash, self.reconfigure, self.restart], 0
         yield from self.random.sample(outages, len(outages))
         while True:
-            due = count * self.jobs_per_outage < self.stage.progress * jobs < jobs / 2
+            due = self.stage.progress < 0.5 and (
+                self.stock or count * JOBS_PER_OUTAGE < self.stage.progress * jobs)
             fault = self.random.choice([self.fail_node, self.close_partition] * 2 + outages * due)
             count += fault in outages
             yield fault

@@ -73,6 +73,13 @@ def dropped_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
         for outage in evidence.outages))
 
 
+def timed_out_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """Its launch was sent during a reconfigure, when Slurm's timeout is 0 for a moment."""
+    one = finding.allocation
+    return bool(one and one.ends[0].state == "NODE_FAIL" and any(
+        one.start <= at < one.ends[0].end + 1 for at in evidence.timeouts_in_reconfigures))
+
+
 def second_copy(finding: Finding, task: Task, evidence: Evidence) -> bool:
     """slurmd refused it, since it still knew a run that slurmctld had never cleared there."""
     one = finding.allocation
@@ -170,6 +177,7 @@ SIGNATURES = [
     Signature("forgotten end", {"ghost", "requeued", "lost"}, "crashes", of_task(forgotten_end)),
     Signature("forgotten order", {"disobeyed"}, "crashes", of_task(forgotten_order)),
     Signature("dropped launch", {"ghost", "requeued"}, "stops", of_task(dropped_launch)),
+    Signature("timed-out launch", {"requeued"}, "reconfigures", of_task(timed_out_launch)),
     Signature("second copy", {"requeued"}, "crashes", of_task(second_copy)),
     Signature("shared row", {"record", "marker", "time", "cpus", "memory", "gpus", "billing"},
               "crashes", of_task(shared_row)),

@@ -173,6 +173,8 @@ NEAR_MISSES: dict[str, Case] = {
     "forgotten end": ("ghost", lambda s: s.event("ghost", 90, str(s.end.start)).crash(60, 70, "RUNNING")),
     "forgotten order": ("disobeyed", lambda s: s.event("hold", -2).crash(-3, -1, "PENDING", "JobHeldUser")),
     "dropped launch": ("requeued", lambda s: never_ran(s).starts_again("PENDING").crash(-2, -1, "PENDING")),
+    "timed-out launch": ("requeued", lambda s: never_ran(s).starts_again("NODE_FAIL").log(
+        "error: slurm_msg_sendto: Socket timed out")),
     "second copy": ("requeued", lambda s: never_ran(s).starts_again("PENDING").add(
         f"log/slurmd-{s.end.node}.log",
         f"[{stamp(s.end.start)}] error: Job {s.end.id} already running, do not launch second copy")),

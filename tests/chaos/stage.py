@@ -33,8 +33,9 @@ class Stage:
         self.progress = 0.0
         self.calm = False
         self.over = threading.Event()
-        # Held while a partition has ReqResv: Slurm 22.05 never starts a job
-        # that is submitted to it and to another partition meanwhile.
+        # Held while a partition is closed. If a job names it and another one, Slurm
+        # 22.05 drops it from the list (DRAIN), or wants infinitely many nodes for
+        # the job (RootOnly, ReqResv).
         self.no_lists = threading.Lock()
 
     def queue(self, *options: str) -> list[Entry]:
