@@ -149,11 +149,6 @@ class Evidence:
         return [(at, task) for at, line in self.log(r"_sync_nodes_to_comp_job: JobId=(\S+) in")
                 if (task := self.task_called(line[1]))]
 
-    @cached_property
-    def timeouts_in_reconfigures(self) -> list[float]:
-        return [at for at, _ in self.log("error: .*Socket timed out") if any(
-            one.kind == "reconfigure" and one.began <= at <= one.ended for one in self.outages)]
-
     def lines(self, name: str) -> list[str]:
         return self.files[name].splitlines()
 

@@ -5,9 +5,9 @@ import random
 import re
 import signal
 import struct
-import subprocess
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import campus
 from records import Event, Outage
@@ -57,17 +57,14 @@ class Faults:
 
     def reconfigure(self) -> None:
         self.set_parameters(self.random.choice(VARIATIONS))
-        for _ in range(25 * self.stock):
-            self.reconfigure_at_a_start()
+        if self.stock:
+            self.reconfigure_without_pause()
 
-    def reconfigure_at_a_start(self) -> None:
-        """Few reconfigures meet a launch on its way, so a stock run makes many and aims them."""
-        with subprocess.Popen(["scontrol"], env=self.cluster.environment, stdin=subprocess.PIPE,
-                              stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as scontrol:
-            time.sleep(0.1)
-            self.await_start()
-            began = time.time()
-            scontrol.communicate(b"reconfigure\n")
+    def reconfigure_without_pause(self) -> None:
+        """Few reconfigures meet a launch on its way, so a stock run keeps one always waiting."""
+        began, commands = time.time(), "reconfigure\n" * 30
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(lambda _: self.cluster.attempt("scontrol", text=commands), range(2)))
         self.stage.outages.append(Outage("reconfigure", began, began, time.time()))
 
     def last_save(self) -> float:

@@ -73,11 +73,14 @@ def dropped_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
         for outage in evidence.outages))
 
 
-def timed_out_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
-    """Its launch was sent during a reconfigure, when Slurm's timeout is 0 for a moment."""
+def garbled_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """It started during a reconfigure and never ran: messages fail while a daemon rereads slurm.conf."""
     one = finding.allocation
-    return bool(one and one.ends[0].state == "NODE_FAIL" and any(
-        one.start <= at < one.ends[0].end + 1 for at in evidence.timeouts_in_reconfigures))
+    if not one or one.run or (finding.kind == "requeued" and one.ends[0].state != "NODE_FAIL"):
+        return False
+    # The nodes reread it just after slurmctld has answered.
+    return any(outage.kind == "reconfigure" and outage.began - 1 < one.start < outage.ended + 1
+               for outage in evidence.outages)
 
 
 def second_copy(finding: Finding, task: Task, evidence: Evidence) -> bool:
@@ -177,7 +180,7 @@ SIGNATURES = [
     Signature("forgotten end", {"ghost", "requeued", "lost"}, "crashes", of_task(forgotten_end)),
     Signature("forgotten order", {"disobeyed"}, "crashes", of_task(forgotten_order)),
     Signature("dropped launch", {"ghost", "requeued"}, "stops", of_task(dropped_launch)),
-    Signature("timed-out launch", {"requeued"}, "reconfigures", of_task(timed_out_launch)),
+    Signature("garbled launch", {"ghost", "requeued"}, "reconfigures", of_task(garbled_launch)),
     Signature("second copy", {"requeued"}, "crashes", of_task(second_copy)),
     Signature("shared row", {"record", "marker", "time", "cpus", "memory", "gpus", "billing"},
               "crashes", of_task(shared_row)),
