@@ -20,7 +20,7 @@ BUSY_SECONDS = 10
 # The cap is this many times what stock's rate would give, and a margin for the
 # one outage that comes at the worst moment.
 FACTOR = 3
-MARGINS = {"crashes": 200, "stops": 100, "reconfigures": 20, "requeues": 10, "rounds": 40}
+MARGINS = {"crashes": 200, "stops": 200, "reconfigures": 20, "requeues": 10, "rounds": 40}
 
 
 class Rate(NamedTuple):

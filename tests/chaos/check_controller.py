@@ -18,8 +18,8 @@ def check_counters(evidence: Evidence) -> Findings:
             for name, value in re.findall(r"\b((?:Grp|Max)\w+)=(\S+)", line):
                 used = sum(map(int, re.findall(r"\((\d+)\)", value)))
                 if used and name not in CUMULATIVE:
-                    yield Finding("counter", f"{' '.join(owner.values())} has {name}={value} at {at:.0f}",
-                                  leak=Leak(at, owner, name, used))
+                    text = f"{' '.join(owner.values())} has {name}={value} at {at:.0f}"
+                    yield Finding("counter", text, leak=Leak(at, owner, name, used))
     for _, line in evidence.log("underflow"):
         yield Finding("counter", line.string)
 

@@ -80,7 +80,8 @@ def check_records(task: Task) -> Findings:
         states = {"REQUEUED" if end.state == "PENDING" else end.state for end in one.ends}
         if not one.row:
             yield Finding("record", f"the accounting lacks {one}", task, one)
-        elif one.partition not in one.row.Partition.split(",") or one.row.State.split()[0] not in states:
+        elif (one.partition not in one.row.Partition.split(",")
+              or one.row.State.split()[0] not in states):
             yield Finding("record", f"the accounting has {one.row.State} in {one.row.Partition} "
                           f"for {one}", task, one)
 

@@ -136,7 +136,8 @@ def parse_ends(text: str) -> list[End]:
     ends = []
     for line in text.splitlines():
         field = dict(re.findall(r"(\w+)=(\S*)", line))
-        submit, start, end = (int(parse_time(field[f"{key}Time"])) for key in ("Submit", "Start", "End"))
+        submit, start, end = (int(parse_time(field[f"{key}Time"]))
+                              for key in ("Submit", "Start", "End"))
         # A job in several partitions has the one that it ran in first.
         ends.append(End(task_name(field["Name"], field.get("ArrayTaskId", "")), field["JobId"],
                         field["JobState"], field["Partition"].partition(",")[0],

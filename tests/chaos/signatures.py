@@ -74,7 +74,10 @@ def dropped_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
 
 
 def garbled_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
-    """It started during a reconfigure and never ran: messages fail while a daemon rereads slurm.conf."""
+    """It started during a reconfigure and never ran.
+
+    Messages can fail while a daemon rereads slurm.conf.
+    """
     one = finding.allocation
     if not one or one.run or (finding.kind == "requeued" and one.ends[0].state != "NODE_FAIL"):
         return False
@@ -91,7 +94,8 @@ def second_copy(finding: Finding, task: Task, evidence: Evidence) -> bool:
     end = one.ends[0]
     refusals = re.findall(rf"\[(\S+)\] error: Job {end.id} already running, do not launch",
                           evidence.files.get(f"log/slurmd-{one.node}.log", ""))
-    earlier = [other for other in task.allocations if other.node == one.node and other.start < one.start]
+    earlier = [other for other in task.allocations
+               if other.node == one.node and other.start < one.start]
     # A requeue that Slurm finishes gives the job a new time of submission.
     uncleared = any(was_forgotten(other, task, evidence)
                     or any(last.submit == end.submit for last in other.ends) for other in earlier)

@@ -80,7 +80,7 @@ class Spoiler:
     def crash(self, saved: float, down: float, state: str = "", reason: str = "") -> "Spoiler":
         """A crash at these times after its start, from which it came back in this state."""
         at, job = self.end.start, self.task.job
-        entry = Entry(job.id, job.name, state, self.end.partition, str(at), "0", "", "", reason, "", job.id)
+        entry = Entry(job.id, job.name, state, self.end.partition, str(at), "0", "", "", reason, "")
         return self.add("outages", Outage("crash", at + down, at + down, at + down, at + saved,
                                           {self.task.name: entry} if state else {}))
 
@@ -170,9 +170,12 @@ CASES: list[Case] = [
 NEAR_MISSES: dict[str, Case] = {
     "forgotten submission": ("lost", lambda s: s.edit("log/ends", r".*\n", "").crash(1, 2)),
     "forgotten start": ("twice", lambda s: s.starts_again().crash(0, 60, "COMPLETED")),
-    "forgotten end": ("ghost", lambda s: s.event("ghost", 90, str(s.end.start)).crash(60, 70, "RUNNING")),
-    "forgotten order": ("disobeyed", lambda s: s.event("hold", -2).crash(-3, -1, "PENDING", "JobHeldUser")),
-    "dropped launch": ("requeued", lambda s: never_ran(s).starts_again("PENDING").crash(-2, -1, "PENDING")),
+    "forgotten end": ("ghost", lambda s: s.event("ghost", 90, str(s.end.start)).crash(
+        60, 70, "RUNNING")),
+    "forgotten order": ("disobeyed", lambda s: s.event("hold", -2).crash(
+        -3, -1, "PENDING", "JobHeldUser")),
+    "dropped launch": ("requeued", lambda s: never_ran(s).starts_again("PENDING").crash(
+        -2, -1, "PENDING")),
     "garbled launch": ("requeued", lambda s: never_ran(s).starts_again("NODE_FAIL").add(
         "outages", Outage("reconfigure", s.end.start + 2, s.end.start + 2, s.end.start + 3))),
     "second copy": ("requeued", lambda s: never_ran(s).starts_again("PENDING").add(
