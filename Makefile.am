@@ -8,6 +8,8 @@ check_PROGRAMS =
 noinst_LTLIBRARIES =
 EXTRA_PROGRAMS =
 EXTRA_DIST =
+BUILT_SOURCES =
+CLEANFILES =
 TESTS =
 
 include model/local.mk

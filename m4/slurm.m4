@@ -10,7 +10,7 @@
 #   slurmplugindir   where slurmctld looks for plugins
 
 m4_define([spillway_oldest_slurm], [22.05])
-m4_define([spillway_tested_slurm], [22.05 24.11 25.11 26.05])
+m4_define([spillway_tested_slurm], [22.05 23.02 23.11 24.05 24.11 25.05 25.11 26.05])
 
 AC_DEFUN([SPILLWAY_SLURM], [
 AC_ARG_ENABLE([plugin], [AS_HELP_STRING([--disable-plugin],

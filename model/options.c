@@ -255,6 +255,7 @@ const option_t option_table[] = {
 	PARTITION(skip_users, "none", names, NULL),
 	PARTITION(skip_accounts, "none", names, NULL),
 	PARTITION(skip_qos, "none", names, NULL),
+	PARTITION(skip_names, "nf-*", names, NULL),
 	PARTITION(allow, "none", flags, "dearer|preemptible|power_up"),
 	CLUSTER(log, "moves", word, "moves|decisions"),
 	CLUSTER(metrics_file, "none", path, NULL),

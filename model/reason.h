@@ -10,14 +10,14 @@
 	X(NO_ROUTE, "no_route", "no route leads out of its partition") \
 	X(HOME_DOWN, "home_down", "its partition is not up") \
 	X(NOT_RUNNABLE, "not_runnable", "it is held, dependent, throttled or not due yet") \
-	X(HOME_LIMIT, "home_limit", "it waits on a limit, not for resources") \
+	X(HOME_LIMIT, "home_limit", "it waits on a limit, or would pass one of its partition with the guests counted") \
 	X(MULTI_PARTITION, "multi_partition", "it names several partitions") \
 	X(HETEROGENEOUS, "heterogeneous", "it is part of a heterogeneous job") \
 	X(RESERVATION, "reservation", "it uses a reservation") \
 	X(BURST_BUFFER, "burst_buffer", "it uses a burst buffer") \
 	X(FEDERATED, "federated", "it belongs to a federation") \
-	X(SPECIAL, "special", "it preempts, reboots, expands a job, names several QOS, is requeued expedited or comes from scrontab") \
-	X(OPTED_OUT, "opted_out", "its comment, user, account, QOS or spillway_jobs keeps it at home") \
+	X(SPECIAL, "special", "it preempts, reboots, expands a job, takes whole switches, names several QOS, is requeued expedited or comes from scrontab") \
+	X(OPTED_OUT, "opted_out", "its comment, name, user, account, QOS or spillway_jobs keeps it at home") \
 	X(BELOW_T2, "below_t2", "the load up to this job is within T2") \
 	X(OFFERED_ONCE, "offered_once", "it has had its one offer") \
 	X(WOULD_MOVE, "would_move", "it would have moved, but the mode is observe") \
@@ -25,10 +25,12 @@
 	/* This receiver does not take it now. */ \
 	X(NOT_NEIGHBOUR, "not_neighbour", "the receiver is not among the first v neighbours") \
 	X(RECEIVER_DOWN, "receiver_down", "the receiver is not up") \
-	X(ROUTE_CLOSED, "route_closed", "guests kept failing on this route") \
+	X(ROUTE_CLOSED, "route_closed", "guests kept failing on this route: its own user's, or several users'") \
 	X(ABOVE_T1, "above_t1", "it would fill the receiver past T1") \
 	X(MAX_LEND, "max_lend", "guests would hold more than spillway_max_lend") \
 	X(PLANNED, "planned", "it would delay a job that waits in the receiver") \
+	X(END_WINDOW, "end_window", "its end time would make backfill plan a waiting job later") \
+	X(IDLE_GPUS, "idle_gpus", "it would leave idle GPUs without their CPUs or memory") \
 	X(NO_NODES, "no_nodes", "no free nodes of the receiver fit it") \
 	X(SAME_NODES, "same_nodes", "the free nodes belong to its own partition too") \
 	X(ASLEEP, "asleep", "it would power up a node") \
@@ -39,15 +41,17 @@
 	X(CHANGED, "changed", "it changed while it was on offer") \
 	/* This receiver never takes it, as things are configured. */ \
 	X(GUEST_TIME, "guest_time", "its time limit is above spillway_max_guest_time") \
-	X(TIME_LIMIT, "time_limit", "its time limit is above the receiver's") \
+	X(TIME_LIMIT, "time_limit", "its time limit is above the receiver's, or its home allows more overtime") \
 	X(ACCESS, "access", "the receiver does not admit its user, account, QOS or submit host") \
 	X(ASSOCIATION, "association", "its user has no valid association in the receiver") \
+	X(HIDDEN, "hidden", "the receiver is hidden, so squeue would not list the job") \
+	X(ISOLATION, "isolation", "it could not be kept apart from other jobs as at home, or would take whole switches") \
 	X(SIZE, "size", "its node or CPU count is outside the receiver's limits") \
 	X(FEATURES, "features", "the receiver lacks the features, GRES or nodes that it names") \
 	X(MEMORY, "memory", "it would get less memory, or smaller nodes, than at home") \
-	X(MORE_CPUS, "more_cpus", "it would take more CPUs than at home") \
+	X(MORE_CPUS, "more_cpus", "it would take more CPUs or GPUs than at home") \
 	X(DEARER, "dearer", "it would be billed at a higher rate") \
-	X(PREEMPTIBLE, "preemptible", "it could be preempted or time-sliced there")
+	X(PREEMPTIBLE, "preemptible", "it could be preempted or time-sliced there as it cannot be at home")
 /* clang-format on */
 
 #define REASON_ENUMERATOR(identifier, code, meaning) REASON_##identifier,

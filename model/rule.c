@@ -1,5 +1,6 @@
 #include "model/rule.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "model/rule_offers.h"
@@ -14,8 +15,10 @@
 #define QUIET_SECONDS 600.0
 
 typedef struct {
-	double cost; /* the lowest is asked first */
+	double price,
+		cost; /* the lowest is asked first, by price and then cost */
 	int partition;
+	reason_t refusal; /* the host's last */
 } receiver_t;
 
 struct rule {
@@ -149,6 +152,34 @@ static bool is_stuck(const scene_t *scene, int from, const waiting_job_t *job)
 		scene->views[from].knobs.t2 <= 1);
 }
 
+double rule_t2_for(const settings_t *settings, const partition_view_t *views,
+		   double now, const move_t *move)
+{
+	const scene_t scene = { settings, views, now };
+
+	return is_stalled(&scene, move->from) ||
+			       is_stuck(&scene, move->from, move->job)
+		       ? 1
+		       : rule_effective_knobs(views[move->from].knobs).t2;
+}
+
+knobs_t rule_knobs_in_force(const settings_t *settings,
+			    const partition_view_t *views, double now,
+			    int partition)
+{
+	const scene_t scene = { settings, views, now };
+	const partition_view_t *view = &views[partition];
+	knobs_t knobs = rule_effective_knobs(view->knobs);
+
+	if (is_stalled(&scene, partition))
+		knobs.t2 = 1;
+	for (size_t i = 0; knobs.t2 > 1 && i < view->queue_length; i++)
+		if (view->queue[i].tasks && !view->queue[i].pinned &&
+		    is_stuck(&scene, partition, &view->queue[i]))
+			knobs.t2 = 1;
+	return knobs;
+}
+
 static reason_t home_objection(const scene_t *scene, int from)
 {
 	if (!scene->settings->partitions[from].give_count)
@@ -181,13 +212,32 @@ static int reach(const scene_t *scene, int from)
 	return neighbours;
 }
 
+static double price_of(const partition_view_t *view, resources_t need)
+{
+	return view->price.cpus * need.cpus + view->price.memory * need.memory +
+	       view->price.gpus * need.gpus;
+}
+
+/* Whether the job could be better off in one receiver than in another. */
+static bool has_choice(const scene_t *scene, int from, const waiting_job_t *job)
+{
+	const int *give = scene->settings->partitions[from].give;
+
+	for (int i = reach(scene, from); i--;)
+		if (scene->settings->partitions[give[i]].allow ||
+		    price_of(&scene->views[give[i]], job->need) !=
+			    price_of(&scene->views[give[0]], job->need))
+			return true;
+	return false;
+}
+
 /*
  * How many of those the host may be asked about. A tuned v is there to save
  * probes, and a receiver that plainly has no room costs none.
  */
 static int probes(const scene_t *scene, int from, const waiting_job_t *job)
 {
-	return has_waited(scene, from, job)
+	return has_waited(scene, from, job) || has_choice(scene, from, job)
 		       ? NEIGHBOURS_ALL
 		       : scene->views[from].knobs.neighbours;
 }
@@ -210,6 +260,33 @@ static resources_t room_within_t1(const partition_view_t *view)
 			   view->allocated);
 }
 
+reason_t rule_room_objection(const partition_settings_t *lender,
+			     const partition_view_t *view, resources_t taken)
+{
+	if (!resources_fit(taken, room_within_t1(view)))
+		return REASON_ABOVE_T1;
+	if (!resources_fit(taken,
+			   room_within(view, lender->max_lend, view->lent)))
+		return REASON_MAX_LEND;
+	return REASON_NONE;
+}
+
+void rule_room_detail(const partition_settings_t *lender,
+		      const partition_view_t *view, resources_t taken,
+		      char *text, size_t size)
+{
+	bool by_t1 =
+		rule_room_objection(lender, view, taken) == REASON_ABOVE_T1;
+	resources_t load =
+		resources_add(by_t1 ? view->allocated : view->lent, taken);
+
+	snprintf(text, size, "with_guest=%.0f%% %s=%.0f%%",
+		 100 * resources_level(load, view->capacity),
+		 by_t1 ? "t1" : "max",
+		 100 * (by_t1 ? rule_effective_knobs(view->knobs).t1
+			      : lender->max_lend));
+}
+
 static reason_t receiver_objection(const scene_t *scene, int to,
 				   const waiting_job_t *job)
 {
@@ -220,12 +297,7 @@ static reason_t receiver_objection(const scene_t *scene, int to,
 		return REASON_RECEIVER_DOWN;
 	if (job->limit > lender->max_guest_time)
 		return REASON_GUEST_TIME;
-	if (!resources_fit(job->need, room_within_t1(view)))
-		return REASON_ABOVE_T1;
-	if (!resources_fit(job->need,
-			   room_within(view, lender->max_lend, view->lent)))
-		return REASON_MAX_LEND;
-	return REASON_NONE;
+	return rule_room_objection(lender, view, job->need);
 }
 
 /* Widens most to hold any job that this receiver has room for. */
@@ -320,13 +392,32 @@ static void collect_offers(offers_t *offers, const scene_t *scene, int from)
 			continue;
 		/* Ranks queues by age, and keeps the order within each. */
 		youngest = job->eligible > youngest ? job->eligible : youngest;
-		offers_add(offers, (offer_t){ by_length ? short_rank(scene, job)
+		offers_add(offers,
+			   (offer_t){ .rank = by_length ? short_rank(scene, job)
 							: youngest,
-					      load, job, from });
+				      .load = load,
+				      .job = job,
+				      .from = from });
 	}
 	/* A job gains more by leaving a long queue. */
 	for (size_t i = first; by_length && i < offers->count; i++)
 		offers->items[i].rank /= sqrt(waiting);
+}
+
+/* Each halving of the highest standing on offer makes another band. */
+static void band_offers(offers_t *offers)
+{
+	float top = 0;
+
+	for (size_t i = 0; i < offers->count; i++)
+		if (offers->items[i].job->standing > top)
+			top = offers->items[i].job->standing;
+	for (size_t i = 0; top > 0 && i < offers->count; i++) {
+		float standing = offers->items[i].job->standing;
+
+		offers->items[i].band =
+			standing > 0 ? ilogbf(top / standing) : INT_MAX;
+	}
 }
 
 /* Spares the sorting of offers for which no room is left. */
@@ -364,6 +455,11 @@ static bool still_on_offer(const rule_t *rule, const scene_t *scene,
 	return false;
 }
 
+static bool is_asked_before(const receiver_t *a, const receiver_t *b)
+{
+	return a->price != b->price ? a->price < b->price : a->cost < b->cost;
+}
+
 /* Fills rule->receivers, the best first, and returns their number. */
 static int list_receivers(rule_t *rule, const scene_t *scene,
 			  const offer_t *offer)
@@ -380,30 +476,57 @@ static int list_receivers(rule_t *rule, const scene_t *scene,
 		if (receiver_objection(scene, give[i], offer->job))
 			continue;
 		receiver.cost = receiver_cost(scene, give[i], offer->job);
+		receiver.price =
+			price_of(&scene->views[give[i]], offer->job->need);
 		for (at = count++;
-		     at && rule->receivers[at - 1].cost > receiver.cost; at--)
+		     at && is_asked_before(&receiver, &rule->receivers[at - 1]);
+		     at--)
 			rule->receivers[at] = rule->receivers[at - 1];
 		rule->receivers[at] = receiver;
 	}
 	return count;
 }
 
-/* Returns the receiver that started one task, or -1. */
+int rule_allowance_for(reason_t refusal)
+{
+	return refusal == REASON_DEARER	       ? ALLOW_DEARER
+	       : refusal == REASON_ASLEEP      ? ALLOW_POWER_UP
+	       : refusal == REASON_PREEMPTIBLE ? ALLOW_PREEMPTIBLE
+					       : 0;
+}
+
+/*
+ * Returns the receiver that started one task, or -1. What spillway_allow
+ * permits is a last resort: all are asked without it, then for all but a new
+ * danger.
+ */
 static int place(rule_t *rule, const scene_t *scene, const offer_t *offer,
 		 const rule_host_t *host)
 {
+	static const int withheld[] = { ALLOW_DEARER | ALLOW_POWER_UP |
+						ALLOW_PREEMPTIBLE,
+					ALLOW_PREEMPTIBLE, 0 };
 	int count = list_receivers(rule, scene, offer);
 
-	for (int i = 0; i < count; i++) {
-		move_t move = { offer->job, offer->from,
-				rule->receivers[i].partition };
-		reason_t refusal = host->start(host->context, &move);
+	for (int turn = count > 1 ? 0 : 2; turn < 3; turn++) {
+		for (int i = 0; i < count; i++) {
+			receiver_t *receiver = &rule->receivers[i];
+			int to = receiver->partition;
+			int allow = scene->settings->partitions[to].allow;
+			move_t move = { offer->job, offer->from, to,
+					allow & withheld[turn] };
 
-		if (!refusal)
-			return move.to;
-		if (refusal == REASON_STARTS_AT_HOME ||
-		    refusal == REASON_CHANGED)
-			break;
+			if (receiver->refusal &&
+			    !(rule_allowance_for(receiver->refusal) & allow &
+			      ~move.withheld))
+				continue;
+			receiver->refusal = host->start(host->context, &move);
+			if (!receiver->refusal)
+				return to;
+			if (receiver->refusal == REASON_STARTS_AT_HOME ||
+			    receiver->refusal == REASON_CHANGED)
+				return -1;
+		}
 	}
 	return -1;
 }
@@ -483,6 +606,8 @@ size_t rule_pass(rule_t *rule, partition_view_t *views, double now,
 		rule->given[i] = (resources_t){ 0 };
 		collect_offers(&rule->offers, &scene, i);
 	}
+	if (rule->settings->order == ORDER_SHORT)
+		band_offers(&rule->offers);
 	offers_order(&rule->offers);
 	moves = place_offers(rule, views, &scene, host);
 	if (moves)
@@ -518,7 +643,9 @@ void rule_explain(const rule_t *rule, const partition_view_t *views, double now,
 	resources_t load = resources_add(view->allocated, view->other_demand);
 
 	for (size_t i = 0; i < view->queue_length && i < depth; i++) {
-		move_t move = { &view->queue[i], donor, -1 };
+		move_t move = { .job = &view->queue[i],
+				.from = donor,
+				.to = -1 };
 		reason_t reason = home_objection(&scene, donor);
 
 		if (!move.job->tasks)

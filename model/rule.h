@@ -18,6 +18,7 @@ typedef struct {
 	double eligible;  /* when it began to wait */
 	float limit;	  /* INFINITY for none */
 	float predicted;  /* run time; guess it again as other jobs finish */
+	float standing;	  /* its priority, less what its age adds; may be 0 */
 	/*
 	 * How many like jobs will be predicted better once this one has run:
 	 * from predictor_submitted(), or for an array's waiting tasks, their
@@ -38,6 +39,7 @@ typedef struct {
 	resources_t allocated; /* includes lent; moves add to both */
 	resources_t lent;
 	resources_t other_demand; /* runnable, but not in the queue below */
+	resources_t price;	  /* the billing weight of a unit of each */
 	waiting_job_t *queue;	  /* in priority order */
 	size_t queue_length;
 	double last_submitted; /* of a job of its own; 0 if unknown */
@@ -50,6 +52,9 @@ typedef struct {
 	const waiting_job_t *job;
 	int from;
 	int to; /* -1 in a refusal that holds for every receiver */
+	/* What the receiver's spillway_allow permits, but this try must not
+	 * bring */
+	int withheld;
 } move_t;
 
 typedef struct {
@@ -88,6 +93,30 @@ void rule_explain(const rule_t *rule, const partition_view_t *views, double now,
 
 /* (allocated + waiting demand) / capacity, in the fullest resource. */
 double rule_level(const partition_view_t *view);
+
+/* The word of spillway_allow that would lift a refusal, or 0. */
+int rule_allowance_for(reason_t refusal);
+
+/* What T1 and the lending limit have against a guest that takes so much. */
+reason_t rule_room_objection(const partition_settings_t *lender,
+			     const partition_view_t *view, resources_t taken);
+
+/* The numbers behind that objection, as key=value pairs. */
+void rule_room_detail(const partition_settings_t *lender,
+		      const partition_view_t *view, resources_t taken,
+		      char *text, size_t size);
+
+/*
+ * The knobs of one partition as they act now. A tuned T2 acts as 100% while its
+ * queue shows that home is not starting jobs as the tuner expects.
+ */
+knobs_t rule_knobs_in_force(const settings_t *settings,
+			    const partition_view_t *views, double now,
+			    int partition);
+
+/* The T2 that one job is held to now. */
+double rule_t2_for(const settings_t *settings, const partition_view_t *views,
+		   double now, const move_t *move);
 
 /* The knobs as they act: T1 at most 100%, T2 at least 100%. */
 knobs_t rule_effective_knobs(knobs_t knobs);

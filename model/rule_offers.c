@@ -19,6 +19,8 @@ void offers_add(offers_t *offers, offer_t offer)
 
 static bool goes_before(const offer_t *a, const offer_t *b)
 {
+	if (a->band != b->band)
+		return a->band < b->band;
 	if (a->rank != b->rank)
 		return a->rank < b->rank;
 	return a->from != b->from ? a->from < b->from : a->job < b->job;

@@ -5,10 +5,11 @@
 #include "model/rule.h"
 
 typedef struct {
-	double rank;	  /* the lowest goes first; then queue order */
+	double rank; /* the lowest of a band goes first; then queue order */
 	resources_t load; /* of its home, up to and with its last task */
 	waiting_job_t *job;
 	int from;
+	int band; /* of priority; the lowest goes first */
 } offer_t;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "model/settings.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -246,4 +247,22 @@ bool settings_list_has(const char *list, const char *name)
 		list += length;
 	} while (*list++);
 	return false;
+}
+
+bool settings_list_matches(const char *globs, const char *name)
+{
+	bool matches = false;
+
+	if (!globs || !name)
+		return false;
+	do {
+		size_t length = strcspn(globs, "+");
+		char *glob = strndup(globs, length);
+
+		/* Without memory, the safe answer is that the job stays. */
+		matches = !glob || !fnmatch(glob, name, 0);
+		free(glob);
+		globs += length;
+	} while (!matches && *globs++);
+	return matches;
 }

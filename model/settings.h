@@ -64,6 +64,7 @@ typedef struct {
 	int offer;
 	int jobs;
 	const char *skip_users, *skip_accounts, *skip_qos; /* "a+b" or NULL */
+	const char *skip_names; /* likewise, of globs */
 
 	/* As a receiver */
 	int take_count; /* how many donors give to it */
@@ -159,5 +160,8 @@ static inline const char *settings_mode_name(const settings_t *settings)
 
 /* Whether list, as in "a+b+c", holds name. Either may be NULL. */
 bool settings_list_has(const char *list, const char *name);
+
+/* The same for a list of globs, in which case matters. */
+bool settings_list_matches(const char *globs, const char *name);
 
 #endif

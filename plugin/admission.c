@@ -1,20 +1,13 @@
 #include "plugin/admission.h"
 
-#include "plugin/parity.h"
-#include "plugin/record.h"
-
-bool admission_refuse_limit(attempt_t *attempt, reason_t reason,
-			    uint32_t state_reason)
-{
-	return attempt_refuse(attempt, reason, "limit=%s",
-			      compat_reason_name(state_reason));
-}
+#include "plugin/home_terms.h"
+#include "plugin/preemptors.h"
 
 static bool partition_admits(job_record_t *job)
 {
 	part_record_t *partition = job->part_ptr;
 
-	return parity_admits_qos(partition, job->qos_id) &&
+	return layout_admits_qos(partition, job->qos_id) &&
 	       compat_admits_account(job) &&
 	       (job->user_id || !(partition->flags & PART_FLAG_NO_ROOT)) &&
 	       validate_group(partition, job->user_id);
@@ -37,14 +30,6 @@ static bool association_admits(const job_record_t *job)
 	return admits;
 }
 
-/* Sets state_reason if a limit on running jobs stands in the way. */
-static bool is_within_limits(job_record_t *job)
-{
-	return acct_policy_job_runnable_pre_select(job, false) &&
-	       acct_policy_job_runnable_post_select(job, job->tres_req_cnt,
-						    false);
-}
-
 /* Slurm says "Priority" of a job without having looked at its limits. */
 bool admission_at_home(attempt_t *attempt)
 {
@@ -58,76 +43,20 @@ bool admission_at_home(attempt_t *attempt)
 		return attempt_refuse(attempt, REASON_HOME_LIMIT, NULL);
 	obstacle = job_limits_check(&job, false);
 	if (obstacle != WAIT_NO_REASON)
-		return admission_refuse_limit(attempt, REASON_HOME_LIMIT,
-					      obstacle);
-	if (!is_within_limits(job))
-		return admission_refuse_limit(attempt, REASON_HOME_LIMIT,
-					      job->state_reason);
+		return attempt_refuse_limit(attempt, REASON_HOME_LIMIT,
+					    obstacle);
+	if (!acct_policy_job_runnable_pre_select(job, false) ||
+	    !acct_policy_job_runnable_post_select(job, job->tres_req_cnt,
+						  false))
+		return attempt_refuse_limit(attempt, REASON_HOME_LIMIT,
+					    job->state_reason);
+	/* What it merely prefers is no reason to go on waiting. */
+	job->details->features_use = job->details->features;
+	job->details->feature_list_use = job->details->feature_list;
+	/* Of a range of nodes, it takes no more than it needs. */
+	job->bit_flags |= USE_MIN_NODES;
 	attempt->at_home = request_of(attempt->layout, job, attempt->home);
 	return true;
-}
-
-static bool keep_time_limit(attempt_t *attempt)
-{
-	job_record_t *job = attempt->job;
-	const part_record_t *receiver = attempt->receiver->record;
-	time_t now = time(NULL);
-	char limit[32], max[32];
-
-	job->time_limit = request_minutes(job, attempt->home->record);
-	/* Slurm cuts a limit that it set itself to fit, and checks no admin's.
-	 */
-	job->limit_set.time = 0;
-	attempt->end = earlier(
-		now + attempt->at_home.limit + layout_overrun(receiver), NEVER);
-	if (job->deadline && job->deadline != NO_VAL &&
-	    now + attempt->at_home.limit > job->deadline)
-		return attempt_refuse(attempt, REASON_DEADLINE, NULL);
-	if (job->time_limit <= receiver->max_time ||
-	    (job->qos_ptr && (job->qos_ptr->flags & QOS_FLAG_PART_TIME_LIMIT)))
-		return true;
-	mins2time_str(job->time_limit, limit, sizeof(limit));
-	mins2time_str(receiver->max_time, max, sizeof(max));
-	return attempt_refuse(attempt, REASON_TIME_LIMIT, "limit=%s max=%s",
-			      limit, max);
-}
-
-/* job_limits_check() would swap home's default memory for the receiver's. */
-static int check_with_memory_of_home(job_record_t *job)
-{
-	uint64_t asked = job->details->orig_pn_min_memory;
-	uint64_t flags = job->bit_flags;
-	int obstacle;
-
-	if (!(flags & JOB_MEM_SET))
-		job->details->orig_pn_min_memory = job->details->pn_min_memory;
-	job->bit_flags |= JOB_MEM_SET;
-	obstacle = job_limits_check(&job, false);
-	job->details->orig_pn_min_memory = asked;
-	job->bit_flags = flags;
-	return obstacle;
-}
-
-static bool fits_partition(attempt_t *attempt)
-{
-	job_record_t *job = attempt->job;
-	const part_record_t *receiver = job->part_ptr;
-
-	if (job->details->min_cpus > receiver->total_cpus)
-		return attempt_refuse(attempt, REASON_SIZE, "cpus=%u max=%u",
-				      job->details->min_cpus,
-				      receiver->total_cpus);
-	switch (check_with_memory_of_home(job)) {
-	case WAIT_NO_REASON:
-		return true;
-	case WAIT_PART_NODE_LIMIT:
-		return attempt_refuse(attempt, REASON_SIZE, "nodes=%u",
-				      job->details->min_nodes);
-	case WAIT_PN_MEM_LIMIT:
-		return attempt_refuse(attempt, REASON_MEMORY, NULL);
-	default:
-		return attempt_refuse(attempt, REASON_ACCESS, NULL);
-	}
 }
 
 /* Judges one task as if it were submitted to the receiver, and not to home. */
@@ -159,8 +88,7 @@ static bool passes_submit_limits(attempt_t *attempt)
 				      job->assoc_ptr, job->qos_ptr, &obstacle,
 				      &limits, false);
 	compat_count_submit(&at_home, true);
-	return passes ||
-	       admission_refuse_limit(attempt, REASON_LIMIT, obstacle);
+	return passes || attempt_refuse_limit(attempt, REASON_LIMIT, obstacle);
 }
 
 bool admission_as_guest(attempt_t *attempt)
@@ -172,20 +100,26 @@ bool admission_as_guest(attempt_t *attempt)
 				     &association))
 		return attempt_refuse(attempt, REASON_ASSOCIATION, NULL);
 	record_set_partition(job, attempt->receiver->record, association);
-	/* What it merely prefers is no reason to go on waiting. */
-	job->details->features_use = job->details->features;
-	job->details->feature_list_use = job->details->feature_list;
-	if (attempt->at_home.whole_nodes)
-		compat_want_whole_nodes(job);
 	if (!association_admits(job))
 		return attempt_refuse(attempt, REASON_ASSOCIATION, NULL);
 	if (!partition_admits(job))
 		return attempt_refuse(attempt, REASON_ACCESS, NULL);
-	if (!keep_time_limit(attempt) || !fits_partition(attempt))
+	if (job->part_ptr->flags & ~attempt->home->record->flags &
+	    PART_FLAG_HIDDEN)
+		return attempt_refuse(attempt, REASON_HIDDEN, NULL);
+	if (!home_terms_impose(attempt) || !preemptors_are_no_worse(attempt) ||
+	    !passes_submit_limits(attempt))
 		return false;
 	attempt->as_guest = request_of(attempt->layout, job, attempt->receiver);
-	if (!parity_holds(attempt) || !passes_submit_limits(attempt))
-		return false;
-	return is_within_limits(job) ||
-	       admission_refuse_limit(attempt, REASON_LIMIT, job->state_reason);
+	return acct_policy_job_runnable_pre_select(job, false) ||
+	       attempt_refuse_limit(attempt, REASON_LIMIT, job->state_reason);
+}
+
+bool admission_of_allocation(attempt_t *attempt, const allocation_t *allocation)
+{
+	job_record_t *job = attempt->job;
+
+	return acct_policy_job_runnable_post_select(job, allocation->tres,
+						    false) ||
+	       attempt_refuse_limit(attempt, REASON_LIMIT, job->state_reason);
 }

@@ -10,11 +10,11 @@
 /* Whether only a lack of room keeps the job from starting at home. */
 bool admission_at_home(attempt_t *attempt);
 
-/* Points the record at the receiver, with the time and memory of home. */
+/* Points the record at the receiver, on the terms of home. */
 bool admission_as_guest(attempt_t *attempt);
 
-/* Refuses, naming the limit as squeue would. */
-bool admission_refuse_limit(attempt_t *attempt, reason_t reason,
-			    uint32_t state_reason);
+/* Whether the limits in the receiver admit what the guest would get. */
+bool admission_of_allocation(attempt_t *attempt,
+			     const allocation_t *allocation);
 
 #endif

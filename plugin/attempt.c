@@ -3,10 +3,13 @@
 #include <stdarg.h>
 
 #include "plugin/admission.h"
-#include "plugin/marker.h"
+#include "plugin/audit.h"
+#include "plugin/home_limits.h"
+#include "plugin/idle_gpus.h"
+#include "plugin/parity.h"
 #include "plugin/placement.h"
-#include "plugin/record.h"
 #include "plugin/rivals.h"
+#include "plugin/start.h"
 
 bool attempt_refuse(attempt_t *attempt, reason_t reason, const char *detail,
 		    ...)
@@ -25,117 +28,198 @@ bool attempt_refuse(attempt_t *attempt, reason_t reason, const char *detail,
 	return false;
 }
 
-static int select_among(job_record_t *job, bitstr_t *nodes)
+bool attempt_refuse_limit(attempt_t *attempt, reason_t reason,
+			  uint32_t state_reason)
 {
-	bitstr_t *available = avail_node_bitmap;
-	int status;
-
-	avail_node_bitmap = bit_copy(nodes);
-	status = compat_select_nodes(job);
-	/* Not necessarily the copy: Slurm may have swapped that for its own. */
-	FREE_NULL_BITMAP(avail_node_bitmap);
-	avail_node_bitmap = available;
-	return status;
+	return attempt_refuse(attempt, reason, "limit=%s",
+			      compat_reason_name(state_reason));
 }
 
-/* A start splits the task off, and the rest is cloned from a guest's record. */
-static void restore_remainder(const job_record_t *task,
-			      const saved_job_t *saved)
+static bool leaves_room(attempt_t *attempt, const allocation_t *allocation)
 {
-	job_record_t *rest = task->job_id == saved->job.job_id
-				     ? NULL
-				     : find_job_record(saved->job.job_id);
+	const partition_view_t *view = &attempt->balancer->views[attempt->to];
+	const partition_settings_t *lender =
+		&attempt->balancer->settings->partitions[attempt->to];
+	reason_t reason = rule_room_objection(lender, view, allocation->held);
+	char detail[sizeof(attempt->verdict.detail)];
 
-	if (!rest)
-		return;
-	record_restore(rest, saved);
-	rest->start_time = 0;
-	/* As the last task, it has just been reported with the wrong partition.
-	 */
-	if (rest->array_task_id != NO_VAL)
-		compat_report_job(rest);
+	if (!reason)
+		return true;
+	rule_room_detail(lender, view, allocation->held, detail,
+			 sizeof(detail));
+	return attempt_refuse(attempt, reason, "%s", detail);
 }
 
-/* The job still counts as submitted at home, and as accruing there. */
-static void move_counts(const attempt_t *attempt, const saved_job_t *saved)
+static bool is_acceptable(attempt_t *attempt, const allocation_t *allocation)
 {
-	job_record_t *job = attempt->job;
-	slurmdb_assoc_rec_t *association = job->assoc_ptr;
+	return parity_holds(attempt, allocation) &&
+	       leaves_room(attempt, allocation) &&
+	       idle_gpus_are_spared(attempt, allocation) &&
+	       admission_of_allocation(attempt, allocation) &&
+	       home_limits_hold(attempt, allocation) &&
+	       rivals_are_spared(attempt, allocation);
+}
 
-	job->bit_flags = (job->bit_flags & ~JOB_ACCRUE_OVER) |
-			 (saved->job.bit_flags & JOB_ACCRUE_OVER);
-	/* It never accrued. After a requeue Slurm would count it, and lose the
-	 * count. */
-	if (!job->details->accrue_time) {
-		job->details->accrue_time = job->details->begin_time;
-		job->bit_flags |= JOB_ACCRUE_OVER;
+/* The search for nodes on which Slurm would give the guest what is acceptable.
+ */
+typedef struct {
+	attempt_t *attempt;
+	placement_t placement;
+	allocation_t allocation; /* the last that was offered */
+	verdict_t first_refusal;
+} search_t;
+
+typedef enum {
+	OFFER_NONE,
+	OFFER_REFUSED,
+	OFFER_ACCEPTED
+} offer_result_t;
+
+static offer_result_t ask_slurm(search_t *search, bitstr_t *nodes,
+				uint32_t most_nodes, bool is_final)
+{
+	attempt_t *attempt = search->attempt;
+	offer_result_t result = OFFER_NONE;
+	allocation_t allocation;
+	saved_job_t saved;
+
+	record_save(&saved, attempt->job);
+	if (allocation_now(attempt->layout, attempt->job, nodes, most_nodes,
+			   &allocation)) {
+		bool is_settled = is_final || allocation.node_count == 1 ||
+				  bit_equal(allocation.nodes, nodes);
+
+		result = !is_settled || is_acceptable(attempt, &allocation)
+				 ? OFFER_ACCEPTED
+				 : OFFER_REFUSED;
+		allocation_free(&search->allocation);
+		search->allocation = allocation;
 	}
-	record_set_partition(job, attempt->home->record,
-			     attempt->home_association);
-	compat_count_submit(job, false);
-	record_set_partition(job, attempt->receiver->record, association);
-	compat_count_submit(job, true);
+	record_restore(attempt->job, &saved);
+	if (result == OFFER_REFUSED && !search->first_refusal.reason) {
+		search->first_refusal = attempt->verdict;
+		search->first_refusal.hangs_on_room =
+			allocation.node_count > 1 || search->placement.is_mixed;
+	}
+	return result;
 }
 
-static void launch(const attempt_t *attempt, const saved_job_t *saved)
+/* The start will have only the picked nodes to choose from, so judge that. */
+static offer_result_t try_nodes(search_t *search, bitstr_t *nodes,
+				uint32_t most_nodes)
 {
-	job_record_t *job = attempt->job;
+	offer_result_t result = ask_slurm(search, nodes, most_nodes, false);
+	bitstr_t *picked = search->allocation.nodes;
 
-	/* So that a requeue forgets a limit that the user did not give. */
-	job->limit_set.time =
-		saved->job.time_limit == NO_VAL ? 1 : saved->job.limit_set.time;
-	job->bit_flags = (job->bit_flags & ~USE_MIN_NODES) |
-			 (saved->job.bit_flags & USE_MIN_NODES);
-	move_counts(attempt, saved);
-	marker_set(job, attempt->home->name);
-	if (!attempt->at_home.whole_nodes &&
-	    attempt->home->record->max_share !=
-		    attempt->receiver->record->max_share)
-		marker_keep_sharing(job, &saved->details);
-	if (!job->batch_flag)
-		srun_allocate(job);
-	else if (!IS_JOB_CONFIGURING(job))
-		launch_job(job);
-	last_job_update = time(NULL);
-	schedule_job_save();
-	schedule_node_save();
+	if (result != OFFER_ACCEPTED || search->allocation.node_count == 1 ||
+	    bit_equal(picked, nodes))
+		return result;
+	picked = bit_copy(picked);
+	result = ask_slurm(search, picked, most_nodes, true);
+	FREE_NULL_BITMAP(picked);
+	return result;
 }
 
-static bool start_on(attempt_t *attempt, const placement_t *placement,
-		     const saved_job_t *saved)
+/* Home's quote is for free nodes, where tasks are laid out in another way. */
+static offer_result_t try_idle_nodes(search_t *search, bitstr_t *nodes)
 {
-	job_record_t *job = attempt->job;
-	int status;
+	offer_result_t result = OFFER_REFUSED;
+	bitstr_t *idle, *best;
 
-	/* The start must not take the accrue count off the receiver's books. */
-	job->bit_flags |= JOB_ACCRUE_OVER;
-	/* Of a range of nodes, only the least was held against T1. */
-	if (job->details->max_nodes > job->details->min_nodes)
-		job->bit_flags |= USE_MIN_NODES;
-	job->billable_tres = NO_VAL;
-	status = select_among(job, placement->best ? placement->best
-						   : placement->all);
-	if (status && status != ESLURM_ACCOUNTING_POLICY && placement->best &&
-	    job->job_id == saved->job.job_id)
-		status = select_among(job, placement->all);
-	restore_remainder(job, saved);
-	if (status == ESLURM_ACCOUNTING_POLICY)
-		return admission_refuse_limit(attempt, REASON_LIMIT,
-					      job->state_reason);
-	if (status == ESLURM_REQUESTED_NODE_CONFIG_UNAVAILABLE)
-		return attempt_refuse(attempt, REASON_FEATURES, NULL);
-	if (status)
-		return attempt_refuse(attempt, REASON_NO_NODES, NULL);
-	launch(attempt, saved);
+	if (bit_super_set(search->allocation.nodes, idle_node_bitmap))
+		return result;
+	idle = bit_copy(nodes);
+	bit_and(idle, idle_node_bitmap);
+	best = placement_best(&search->placement, idle);
+	if (best)
+		result = try_nodes(search, best, INFINITE);
+	FREE_NULL_BITMAP(best);
+	FREE_NULL_BITMAP(idle);
+	return result;
+}
+
+static bool search_among(search_t *search, bitstr_t *nodes)
+{
+	uint32_t as_at_home = search->attempt->quote.most_nodes;
+	bitstr_t *best = placement_best(&search->placement, nodes);
+	offer_result_t result;
+
+	if (!best)
+		return false;
+	result = try_nodes(search, best, INFINITE);
+	if (result == OFFER_NONE && !bit_equal(best, nodes))
+		result = try_nodes(search, nodes, INFINITE);
+	/* Spread over scraps of nodes, it takes what is per node many times. */
+	if (result == OFFER_REFUSED &&
+	    search->allocation.node_count > as_at_home)
+		result = try_nodes(search, nodes, as_at_home);
+	if (result == OFFER_REFUSED)
+		result = try_idle_nodes(search, nodes);
+	FREE_NULL_BITMAP(best);
+	return result == OFFER_ACCEPTED;
+}
+
+static bool search_each_kind(search_t *search)
+{
+	const placement_t *placement = &search->placement;
+	list_t *features = placement->has_alternatives
+				   ? search->attempt->job->details->feature_list
+				   : NULL;
+	bitstr_t *left = bit_copy(placement->all);
+	bool found = false;
+
+	for (int i = 0; !found && i < MOST_NODE_KINDS && bit_ffs(left) >= 0;
+	     i++) {
+		bitstr_t *kind = layout_take_kind(left, features);
+
+		found = (features || !bit_equal(kind, placement->all)) &&
+			search_among(search, kind);
+		FREE_NULL_BITMAP(kind);
+	}
+	FREE_NULL_BITMAP(left);
+	return found;
+}
+
+static bool find_allocation(search_t *search)
+{
+	attempt_t *attempt = search->attempt;
+
+	if (!placement_find(attempt, &search->placement))
+		return false;
+	if ((!search->placement.has_alternatives &&
+	     search_among(search, search->placement.all)) ||
+	    search_each_kind(search)) {
+		attempt->verdict = (verdict_t){ .reason = REASON_NONE };
+		attempt->held = search->allocation.held;
+		return true;
+	}
+	attempt->verdict = search->first_refusal;
+	if (!attempt->verdict.reason)
+		attempt_refuse(attempt, REASON_NO_NODES, NULL);
+	return false;
+}
+
+static bool find_quote(attempt_t *attempt)
+{
+	const quote_t *quote =
+		quote_for(attempt->balancer->quotes, attempt->layout,
+			  attempt->job, attempt->home);
+
+	if (!quote)
+		return attempt_refuse_limit(attempt, REASON_HOME_LIMIT,
+					    FAIL_BAD_CONSTRAINTS);
+	attempt->quote = *quote;
+	attempt->quote.most_tres = NULL;
 	return true;
 }
 
 bool attempt_move(attempt_t *attempt, bool start)
 {
 	job_record_t *job = attempt->job;
-	placement_t placement = { 0 };
+	search_t search = { .attempt = attempt };
 	time_t last_update;
 	saved_job_t saved;
+	char *before;
 	bool passed;
 
 	attempt->verdict = (verdict_t){ .reason = REASON_NONE };
@@ -143,17 +227,23 @@ bool attempt_move(attempt_t *attempt, bool start)
 	if (!job_independent(job) || !IS_JOB_PENDING(job))
 		return attempt_refuse(attempt, REASON_NOT_RUNNABLE, NULL);
 	last_update = last_job_update;
+	before = audit_describe(job);
 	record_save(&saved, job);
-	passed = admission_at_home(attempt) && admission_as_guest(attempt) &&
-		 placement_find(attempt, &placement) &&
-		 rivals_are_spared(attempt) &&
-		 (!start || start_on(attempt, &placement, &saved));
-	if (!passed || !start) {
+	passed = admission_at_home(attempt) && find_quote(attempt) &&
+		 admission_as_guest(attempt) && find_allocation(&search);
+	if (passed && start) {
+		passed = start_guest(attempt, &search.allocation, &saved,
+				     before);
+	} else {
 		record_restore(job, &saved);
-		/* Or backfill would take this for news, and start over. */
-		last_job_update = last_update;
+		audit_compare(before, job, AUDIT_UNCHANGED);
 	}
-	record_forget(&saved);
-	placement_free(&placement);
+	/* Or backfill would take this for news, and start over. */
+	if (!passed || !start)
+		last_job_update = last_update;
+	xfree(before);
+	FREE_NULL_BITMAP(attempt->preemptible);
+	allocation_free(&search.allocation);
+	placement_free(&search.placement);
 	return passed;
 }

@@ -11,7 +11,9 @@ balancer_t *balancer_create(void)
 
 	balancer->predictor = predictor_create();
 	balancer->watched_since = time(NULL);
-	if (!balancer->predictor)
+	if (balancer->predictor)
+		balancer->quotes = quotes_create();
+	else
 		xfree(balancer);
 	return balancer;
 }
@@ -42,6 +44,8 @@ void balancer_free(balancer_t *balancer)
 	ledger_free(&balancer->ledger);
 	traffic_free(&balancer->traffic);
 	predictor_free(balancer->predictor);
+	quotes_free(balancer->quotes);
+	xfree(balancer->guests.items);
 	xfree(balancer->requeued.items);
 	xfree(balancer->bookings.items);
 	xfree(balancer->option_errors);
@@ -108,9 +112,7 @@ static void read_settings(balancer_t *balancer, bool quiet)
 
 static int read_rpc_limit(void)
 {
-	static const char option[] = "max_rpc_cnt=";
-	const char *found = xstrcasestr(slurm_conf.sched_params, option);
-	long limit = found ? strtol(found + strlen(option), NULL, 10) : 0;
+	long limit = scheduler_parameter("max_rpc_cnt=");
 
 	return limit > 0 && limit < RPC_LIMIT ? (int) limit : RPC_LIMIT;
 }
@@ -185,17 +187,20 @@ bool balancer_configure(balancer_t *balancer, unsigned configuration)
 
 void balancer_set_knobs(balancer_t *balancer)
 {
-	for (int i = 0; i < balancer->layout.partition_count; i++)
+	for (int i = 0; i < balancer->layout.partition_count; i++) {
 		balancer->views[i].knobs =
 			settings_knobs(&balancer->settings->partitions[i],
 				       balancer->tuned[i].knobs,
 				       balancer->views[i].capacity.cpus);
+		balancer->census[i].in_force = rule_knobs_in_force(
+			balancer->settings, balancer->views, balancer->now, i);
+	}
 }
 
 const char *balancer_state(const balancer_t *balancer, int index)
 {
 	const partition_view_t *view = &balancer->views[index];
-	knobs_t knobs = rule_effective_knobs(view->knobs);
+	knobs_t knobs = balancer->census[index].in_force;
 	double level = rule_level(view);
 	double margin =
 		view->donor ? balancer->settings->partitions[index].hysteresis

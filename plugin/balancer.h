@@ -12,6 +12,7 @@
 #include "plugin/layout.h"
 #include "plugin/ledger.h"
 #include "model/state_format.h"
+#include "plugin/quote.h"
 #include "plugin/traffic.h"
 
 /* How far down a queue we work out where its jobs will start. */
@@ -30,6 +31,8 @@ typedef struct {
 		demand_print; /* change when its nodes or queue do */
 	time_t supply_changed, last_submitted, last_ended;
 
+	knobs_t in_force;
+
 	/* The most that it has to offer a guest */
 	double max_time;
 	double node_cpus; /* free on one node */
@@ -44,6 +47,12 @@ typedef struct {
 	knobs_t knobs;
 	double phi;
 } logged_t;
+
+/* A guest that runs. */
+typedef struct {
+	uint32_t job_id;
+	int home;
+} guest_t;
 
 /* A would-be guest of observe mode. */
 typedef struct {
@@ -67,6 +76,8 @@ typedef struct {
 	logged_t *logged;
 	rule_t *rule;
 	predictor_t *predictor;
+	quotes_t *quotes;
+	ARRAY(guest_t) guests;
 
 	time_t now;	      /* of the last scan */
 	time_t watched_since; /* what came before is known, or never will be */

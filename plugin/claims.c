@@ -2,7 +2,9 @@
 
 /* After so many in a partition, a job may start as soon as any other ends. */
 enum {
-	MAX_ESTIMATES = 16
+	MAX_ESTIMATES = 16,
+	/* After so many sizes of such jobs, they may want any node. */
+	MAX_LATE_SIZES = 48
 };
 
 typedef struct {
@@ -25,7 +27,9 @@ struct claims {
 	resources_t room, most_on_a_node;
 	ARRAY(hold_t) ends; /* in order; empty until needed */
 	int estimates;
-	time_t all_taken;
+	uint64_t late_sizes[MAX_LATE_SIZES + 1];
+	int late_count;
+	bool is_plain; /* our count knows how it hands out its nodes */
 };
 
 claims_t *claims_create(const layout_t *layout)
@@ -59,16 +63,29 @@ static resources_t unbooked(const claims_t *claims, int node)
 			     claims->nodes[node].booked);
 }
 
+static bool is_plain_partition(const part_record_t *record)
+{
+	uint32_t type = record->cr_type | slurm_conf.select_type_param;
+
+	return !compat_has_topology(record) &&
+	       !compat_limits_cpus_per_node(record) && !(type & CR_SOCKET) &&
+	       !(record->flags &
+		 (PART_FLAG_EXCLUSIVE_USER | PART_FLAG_EXCLUSIVE_TOPO)) &&
+	       record->min_nodes <= 1;
+}
+
 bool claims_open(claims_t *claims, const partition_t *partition)
 {
 	claims->partition = partition;
 	claims->roomy.count = claims->ends.count = 0;
 	claims->room = claims->most_on_a_node = (resources_t){ 0 };
 	claims->estimates = 0;
-	claims->all_taken = NEVER;
+	claims->late_count = 0;
+	claims->is_plain = is_plain_partition(partition->record);
 	array_each (n, partition->nodes) {
 		resources_t free = unbooked(claims, *n);
 
+		claims->is_plain &= !claims->layout->nodes[*n].kept;
 		if (!claims->layout->nodes[*n].usable || free.cpus <= 0)
 			continue;
 		*array_push(claims->roomy) = *n;
@@ -81,14 +98,40 @@ bool claims_open(claims_t *claims, const partition_t *partition)
 }
 
 /* Whether our count knows all that decides on which nodes the job can run. */
-static bool is_plain(const job_record_t *job, const request_t *request)
+static bool is_plain(const claims_t *claims, job_record_t *job,
+		     const request_t *request)
 {
 	const job_details_t *details = job->details;
+	const multi_core_data_t *cores = details->mc_ptr;
 
-	return !request->spares_threads && !job->gres_list_req &&
-	       !job->req_switch && !details->feature_list &&
-	       !details->req_node_bitmap && !details->contiguous &&
-	       !details->pn_min_tmp_disk && details->core_spec == NO_VAL16;
+	return claims->is_plain && !request->spares_threads &&
+	       !job->gres_list_req && !job->req_switch && !job->time_min &&
+	       !details->feature_list && !details->req_node_bitmap &&
+	       !details->contiguous && details->core_spec == NO_VAL16 &&
+	       !(details->whole_node & ~WHOLE_NODE_REQUIRED) &&
+	       !(job->bit_flags & SPREAD_JOB) &&
+	       !(job->mcs_label && slurm_mcs_get_select(job)) &&
+	       !(cores && cores->ntasks_per_socket &&
+		 cores->ntasks_per_socket < NO_VAL16);
+}
+
+static bitstr_t *wanted_by(const claims_t *claims, job_record_t *job,
+			   const request_t *request)
+{
+	return request_wanted_nodes(claims->layout, job, request,
+				    claims->partition);
+}
+
+/* The request's limit may be the job's least time, or a partition's default. */
+static void drop_reserved(job_record_t *job, const request_t *request,
+			  time_t start, bitstr_t *nodes)
+{
+	uint32_t minutes = job->time_limit;
+
+	job->time_limit =
+		request->limit == NEVER ? INFINITE : request->limit / 60;
+	compat_drop_reserved(job, start, nodes);
+	job->time_limit = minutes;
 }
 
 /* Leaves the result in the node's scratch too. */
@@ -153,16 +196,16 @@ static size_t find_room(claims_t *claims, const request_t *request,
 uint32_t claims_book_now(claims_t *claims, job_record_t *job,
 			 const request_t *request, uint32_t tasks)
 {
-	bool exact = is_plain(job, request);
+	bool exact = is_plain(claims, job, request);
 	uint32_t fitting = 0;
 	size_t first = 0, end;
 	bitstr_t *suited;
 
 	if (!resources_fit(request->total, claims->room) ||
 	    !resources_fit(request->per_node, claims->most_on_a_node) ||
-	    !(suited = request_suited_nodes(job, claims->partition)))
+	    !(suited = wanted_by(claims, job, request)))
 		return 0;
-	compat_drop_reserved(job, claims->now, suited);
+	drop_reserved(job, request, claims->now, suited);
 	while (fitting < MAX(tasks, 1) &&
 	       (end = find_room(claims, request, suited, &first, &exact))) {
 		if (tasks)
@@ -170,9 +213,12 @@ uint32_t claims_book_now(claims_t *claims, job_record_t *job,
 		fitting++;
 	}
 	/* Slurm may well pick other nodes than we did. */
-	if (fitting && tasks && !exact)
-		array_each (n, claims->roomy)
-			claims->nodes[*n].closed |= bit_test(suited, *n) != 0;
+	if (fitting && tasks && !exact) {
+		compat_add_whole_switches(job, claims->partition->record,
+					  suited);
+		bitmap_each (n, suited)
+			claims->nodes[n].closed = true;
+	}
 	FREE_NULL_BITMAP(suited);
 	return fitting;
 }
@@ -186,12 +232,21 @@ static void claim_node(claims_t *claims, int node, time_t from, time_t until)
 	claim->given_back = earlier(claim->given_back, MAX(from, until));
 }
 
-static bool is_unreserved(job_record_t *job, time_t start, bitstr_t *nodes)
+static void claim_nodes(claims_t *claims, const job_record_t *job,
+			bitstr_t *nodes, time_t from, time_t until)
+{
+	compat_add_whole_switches(job, claims->partition->record, nodes);
+	bitmap_each (n, nodes)
+		claim_node(claims, n, from, until);
+}
+
+static bool is_unreserved(job_record_t *job, const request_t *request,
+			  time_t start, bitstr_t *nodes)
 {
 	bitstr_t *kept = bit_copy(nodes);
 	bool all_kept;
 
-	compat_drop_reserved(job, start, kept);
+	drop_reserved(job, request, start, kept);
 	all_kept = bit_equal(kept, nodes);
 	FREE_NULL_BITMAP(kept);
 	return all_kept;
@@ -202,35 +257,29 @@ time_t claims_follow_backfill(claims_t *claims, job_record_t *job,
 {
 	bitstr_t *nodes = compat_nodes_named(job->sched_nodes);
 	time_t start = claims->now;
-	int first, last;
 
 	if (!nodes)
 		return NEVER;
-	first = MAX(bit_ffs(nodes), 0);
-	last = bit_fls(nodes);
 	/* The jobs that it was planned to follow may have ended early. */
-	for (int n = first; n <= last; n++)
-		if (bit_test(nodes, n))
-			start = MAX(start,
-				    MAX(claims->layout->nodes[n].last_end,
-					claims->nodes[n].given_until));
+	bitmap_each (n, nodes)
+		start = MAX(start, MAX(claims->layout->nodes[n].last_end,
+				       claims->nodes[n].given_until));
 	if (start >= job->start_time || job->het_job_id ||
-	    !is_unreserved(job, start, nodes))
+	    !is_unreserved(job, request, start, nodes))
 		start = job->start_time;
-	for (int n = first; n <= last; n++)
-		if (bit_test(nodes, n))
-			claim_node(claims, n, start, start + request->limit);
+	claim_nodes(claims, job, nodes, start, start + request->limit);
 	FREE_NULL_BITMAP(nodes);
 	return start;
 }
 
-time_t claims_take_all(claims_t *claims, time_t from)
+time_t claims_take_wanted(claims_t *claims, job_record_t *job,
+			  const request_t *request, time_t from)
 {
-	if (from < claims->all_taken) {
-		claims->all_taken = from;
-		array_each (n, claims->partition->nodes)
-			claim_node(claims, *n, from, 0);
-	}
+	bitstr_t *wanted = wanted_by(claims, job, request);
+
+	if (wanted)
+		claim_nodes(claims, job, wanted, from, 0);
+	FREE_NULL_BITMAP(wanted);
 	return from;
 }
 
@@ -312,57 +361,128 @@ static bool claim_enough(claims_t *claims, const request_t *request,
 	return tally.nodes <= request->max_nodes;
 }
 
-/*
- * When a node that first_fit() counts out may come back: after a job that has
- * claimed it, a reservation or a reboot.
- */
-static time_t first_return(const claims_t *claims)
+static bool has_reserved_cores(bitstr_t *nodes)
 {
-	bitstr_t *nodes = claims->partition->bitmap;
+	slurmctld_resv_t *reservation;
+
+	list_each (reservation, resv_list)
+		if (reservation->core_bitmap && reservation->node_bitmap &&
+		    bit_overlap_any(nodes, reservation->node_bitmap))
+			return true;
+	return false;
+}
+
+/* The first end among the reservations of the nodes that have begun by then. */
+static time_t first_release(const claims_t *claims, bitstr_t *nodes, time_t by)
+{
 	slurmctld_resv_t *reservation;
 	time_t first = NEVER;
 
-	if (bit_overlap_any(nodes, rs_node_bitmap))
-		return claims->now;
-	array_each (n, claims->partition->nodes)
-		first = earlier(first, claims->nodes[*n].given_back);
 	list_each (reservation, resv_list) {
-		if (reservation->start_time > claims->now ||
+		if (reservation->start_time > by ||
 		    reservation->end_time <= claims->now ||
 		    !reservation->node_bitmap ||
 		    !bit_overlap_any(nodes, reservation->node_bitmap))
 			continue;
 		/* One of cores leaves the rest of its nodes to others. */
-		first = earlier(first, reservation->core_bitmap
-					       ? claims->now
-					       : reservation->end_time);
+		first = earlier(first,
+				reservation->core_bitmap &&
+						reservation->start_time <=
+							claims->now
+					? claims->now
+					: reservation->end_time);
 	}
 	return first;
 }
 
-time_t claims_estimate(claims_t *claims, job_record_t *job,
-		       const request_t *request, bool is_first)
+/*
+ * When a node that first_fit() counts out may come back: after a job that has
+ * claimed it, a reservation or a reboot.
+ */
+static time_t first_return(const claims_t *claims, bitstr_t *nodes, time_t by)
 {
-	time_t start, otherwise;
-	bitstr_t *suited;
+	time_t first = first_release(claims, nodes, by);
 
+	if (bit_overlap_any(nodes, rs_node_bitmap))
+		return claims->now;
+	bitmap_each (n, nodes)
+		first = earlier(first, claims->nodes[n].given_back);
+	return first;
+}
+
+/*
+ * A reservation that is in the way of one start is in the way of each later
+ * one, until it ends. Sets looked to the end of the last run that was tried.
+ */
+static time_t first_unreserved_fit(claims_t *claims, job_record_t *job,
+				   const request_t *request, bitstr_t *wanted,
+				   time_t *looked)
+{
+	bitstr_t *nodes = bit_copy(wanted);
+	time_t start;
+	int count;
+
+	*looked = claims->now;
+	do {
+		count = bit_set_count(nodes);
+		start = first_fit(claims, request, nodes);
+		if (start == NEVER)
+			break;
+		*looked = earlier(start + request->limit, NEVER);
+		drop_reserved(job, request, start, nodes);
+	} while (bit_set_count(nodes) < count);
+	FREE_NULL_BITMAP(nodes);
+	return start;
+}
+
+/* Jobs of one size want the same nodes, and all of these start at one time. */
+static time_t estimate_late(claims_t *claims, job_record_t *job,
+			    const request_t *request)
+{
+	time_t from =
+		claims->ends.count ? claims->ends.items[0].end : claims->now;
+	uint64_t size = request_size(job);
+
+	if (claims->late_count > MAX_LATE_SIZES)
+		return from;
+	for (int i = 0; i < claims->late_count; i++)
+		if (claims->late_sizes[i] == size)
+			return from;
+	claims->late_sizes[claims->late_count++] = size;
+	if (claims->late_count <= MAX_LATE_SIZES)
+		return claims_take_wanted(claims, job, request, from);
+	array_each (n, claims->partition->nodes)
+		claim_node(claims, *n, from, 0);
+	return from;
+}
+
+time_t claims_estimate(claims_t *claims, job_record_t *job,
+		       const request_t *request, bool *is_exact)
+{
+	bool is_first = *is_exact;
+	time_t start, otherwise, looked;
+	bitstr_t *wanted;
+
+	*is_exact = false;
 	if (!claims->estimates++)
 		list_ends(claims);
 	if (claims->estimates > MAX_ESTIMATES)
-		return claims_take_all(
-			claims, claims->ends.count ? claims->ends.items[0].end
-						   : claims->now);
-	suited = request_suited_nodes(job, claims->partition);
-	if (!suited)
+		return estimate_late(claims, job, request);
+	wanted = wanted_by(claims, job, request);
+	if (!wanted)
 		return NEVER;
-	start = first_fit(claims, request, suited);
-	FREE_NULL_BITMAP(suited);
-	otherwise = earlier(first_return(claims),
+	start = first_unreserved_fit(claims, job, request, wanted, &looked);
+	otherwise = earlier(first_return(claims, wanted, looked),
 			    job->start_time ? job->start_time : NEVER);
-	if (start < NEVER && start <= otherwise && is_first &&
-	    is_plain(job, request) && claim_enough(claims, request, start))
-		return start;
-	return claims_take_all(claims, earlier(start, otherwise));
+	*is_exact = start < NEVER && start <= otherwise && is_first &&
+		    is_plain(claims, job, request) &&
+		    !has_reserved_cores(wanted) &&
+		    claim_enough(claims, request, start);
+	start = earlier(start, otherwise);
+	if (!*is_exact)
+		claim_nodes(claims, job, wanted, start, 0);
+	FREE_NULL_BITMAP(wanted);
+	return start;
 }
 
 time_t claims_needed(const claims_t *claims, int node)

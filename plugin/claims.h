@@ -26,14 +26,16 @@ uint32_t claims_book_now(claims_t *claims, job_record_t *job,
 /* Each of these claims nodes from some time on, and returns that time. */
 time_t claims_follow_backfill(claims_t *claims, job_record_t *job,
 			      const request_t *request);
-time_t claims_take_all(claims_t *claims, time_t from);
+time_t claims_take_wanted(claims_t *claims, job_record_t *job,
+			  const request_t *request, time_t from);
 
 /*
  * For a job that cannot start now. Only for the first in line is the estimate
- * exact enough to say which nodes it can spare.
+ * exact enough to say which nodes it can spare. is_exact says on entry whether
+ * it is the first, and on return whether the estimate was.
  */
 time_t claims_estimate(claims_t *claims, job_record_t *job,
-		       const request_t *request, bool is_first);
+		       const request_t *request, bool *is_exact);
 
 time_t claims_needed(const claims_t *claims, int node);
 

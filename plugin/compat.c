@@ -1,5 +1,38 @@
 #include "plugin/compat.h"
 
+#if SLURM_SINCE(23, 11)
+#include "src/common/extra_constraints.h"
+typedef resv_exc_t reserved_cores_t;
+#define free_reserved reservation_delete_resv_exc_parts
+#else
+typedef bitstr_t *reserved_cores_t;
+#define free_reserved(cores) FREE_NULL_BITMAP(*(cores))
+#endif
+
+static void find_reserved(job_record_t *job, time_t start, bitstr_t *nodes,
+			  reserved_cores_t *cores)
+{
+	bitstr_t *unreserved = NULL;
+	bool overlap = false;
+
+	if (!resv_list || !list_count(resv_list))
+		return;
+	if (job_test_resv(job, &start, false, &unreserved, cores, &overlap,
+			  false))
+		bit_clear_all(nodes);
+	else if (unreserved)
+		bit_and(nodes, unreserved);
+	FREE_NULL_BITMAP(unreserved);
+}
+
+void compat_drop_reserved(job_record_t *job, time_t start, bitstr_t *nodes)
+{
+	reserved_cores_t cores = { 0 };
+
+	find_reserved(job, start, nodes, &cores);
+	free_reserved(&cores);
+}
+
 int compat_select_nodes(job_record_t *job)
 {
 #if SLURM_SINCE(24, 11)
@@ -11,6 +44,29 @@ int compat_select_nodes(job_record_t *job)
 	return select_nodes(job, false, NULL, NULL, false,
 			    SLURMDB_JOB_FLAG_BACKFILL);
 #endif
+}
+
+int compat_select_test(job_record_t *job, bitstr_t *nodes, uint32_t least,
+		       uint32_t most, uint32_t wanted, uint16_t mode)
+{
+	reserved_cores_t cores = { 0 };
+	int status = SLURM_ERROR;
+
+	if (mode == SELECT_MODE_RUN_NOW)
+		find_reserved(job, time(NULL), nodes, &cores);
+	if ((uint32_t) bit_set_count(nodes) >= least)
+#if SLURM_SINCE(24, 11)
+		status = select_g_job_test(job, nodes, least, most, wanted,
+					   mode, NULL, NULL, &cores, NULL);
+#elif SLURM_SINCE(23, 11)
+		status = select_g_job_test(job, nodes, least, most, wanted,
+					   mode, NULL, NULL, &cores);
+#else
+		status = select_g_job_test(job, nodes, least, most, wanted,
+					   mode, NULL, NULL, cores);
+#endif
+	free_reserved(&cores);
+	return status;
 }
 
 void compat_count_submit(job_record_t *job, bool add)
@@ -41,6 +97,75 @@ void compat_want_whole_nodes(job_record_t *job)
 	job->details->whole_node = WHOLE_NODE_REQUIRED;
 #endif
 	job->details->share_res = 0;
+}
+
+bool compat_keep_other_users_off(job_record_t *job)
+{
+	job_details_t *details = job->details;
+
+#if !SLURM_SINCE(24, 5)
+	if (details->whole_node)
+		return details->whole_node != WHOLE_NODE_MCS;
+#endif
+	details->whole_node |= WHOLE_NODE_USER;
+	return true;
+}
+
+bool compat_has_topology(const part_record_t *partition)
+{
+#if SLURM_SINCE(25, 5)
+	return partition->topology_idx ||
+	       topology_get_plugin_id() != TOPOLOGY_PLUGIN_FLAT;
+#else
+	const char *plugin = slurm_conf.topology_plugin;
+
+	(void) partition;
+	return plugin && !strstr(plugin, "none") && !strstr(plugin, "default");
+#endif
+}
+
+void compat_add_whole_switches(const job_record_t *job,
+			       const part_record_t *partition, bitstr_t *nodes)
+{
+	if (!(job->details->whole_node & WHOLE_TOPO) &&
+	    !(partition->flags & PART_FLAG_EXCLUSIVE_TOPO))
+		return;
+#if SLURM_SINCE(25, 5)
+	topology_g_whole_topo(nodes, partition->topology_idx);
+#elif SLURM_SINCE(24, 5)
+	topology_g_whole_topo(nodes);
+#else
+	(void) nodes;
+#endif
+}
+
+bool compat_comes_with_the_node(const gres_state_t *gres)
+{
+#if SLURM_SINCE(23, 2)
+	if (gres->config_flags & GRES_CONF_EXPLICIT)
+		return false;
+#endif
+	return !gres_id_shared(gres->config_flags);
+}
+
+bool compat_limits_cpus_per_node(const part_record_t *partition)
+{
+#if SLURM_SINCE(23, 2)
+	if (partition->max_cpus_per_socket != INFINITE)
+		return true;
+#endif
+	return partition->max_cpus_per_node != INFINITE;
+}
+
+bool compat_meets_extra(const job_record_t *job, node_record_t *node)
+{
+#if SLURM_SINCE(23, 11)
+	return !job->extra_constraints ||
+	       extra_constraints_test(job->extra_constraints, node->extra_data);
+#else
+	(void) job, (void) node;
+	return true;
+#endif
 }
 
 bool compat_has_several_qos(const job_record_t *job)
@@ -102,31 +227,6 @@ bitstr_t *compat_nodes_named(char *names)
 	return nodes;
 }
 
-void compat_drop_reserved(job_record_t *job, time_t start, bitstr_t *nodes)
-{
-	bitstr_t *unreserved = NULL;
-	bool overlap = false;
-#if SLURM_SINCE(23, 11)
-	resv_exc_t cores = { 0 };
-#else
-	bitstr_t *cores = NULL;
-#endif
-
-	if (!resv_list || !list_count(resv_list))
-		return;
-	if (job_test_resv(job, &start, false, &unreserved, &cores, &overlap,
-			  false))
-		bit_clear_all(nodes);
-	else if (unreserved)
-		bit_and(nodes, unreserved);
-	FREE_NULL_BITMAP(unreserved);
-#if SLURM_SINCE(23, 11)
-	reservation_delete_resv_exc_parts(&cores);
-#else
-	FREE_NULL_BITMAP(cores);
-#endif
-}
-
 /*
  * slurmctld accepts heterogeneous jobs only if the scheduler's name is that of
  * stock backfill, and it looks once. Backfill does run, so have it look now, at
@@ -136,22 +236,30 @@ void compat_allow_heterogeneous_jobs(void)
 {
 	char backfill[] = "sched/backfill";
 	char *configured = slurm_conf.schedtype;
+	log_options_t only_errors = LOG_OPTS_INITIALIZER;
 	slurm_msg_t request;
 #if SLURM_SINCE(25, 5)
 	persist_conn_t nowhere = { .version = SLURM_PROTOCOL_VERSION };
 #endif
 
+	only_errors.stderr_level = only_errors.syslog_level =
+		only_errors.logfile_level = LOG_LEVEL_ERROR;
 	slurm_msg_t_init(&request);
 	request.msg_type = REQUEST_HET_JOB_ALLOCATION;
 	request.protocol_version = SLURM_PROTOCOL_VERSION;
 	request.auth_uid = slurm_conf.slurm_user_id;
-#if SLURM_SINCE(25, 5)
+#if SLURM_SINCE(25, 11)
 	request.pcon = &nowhere;
+#elif SLURM_SINCE(25, 5)
+	request.conn = &nowhere;
 #endif
 	slurm_conf.schedtype = backfill;
+	/* Its two lines about the request would look like a fault. */
+	log_alter(only_errors, LOG_DAEMON, NULL);
 	errno = ENOTCONN; /* or the lost answer is logged as an error */
 	for (slurmctld_rpc_t *rpc = slurmctld_rpcs; rpc->msg_type; rpc++)
 		if (rpc->msg_type == request.msg_type)
 			rpc->func(&request);
+	update_logging();
 	slurm_conf.schedtype = configured;
 }

@@ -29,16 +29,22 @@
 #include "src/slurmctld/state_save.h"
 
 #if SLURM_SINCE(23, 2)
+#include "src/common/job_features.h"
 #include "src/interfaces/accounting_storage.h"
 #include "src/interfaces/gres.h"
+#include "src/interfaces/mcs.h"
 #include "src/interfaces/preempt.h"
+#include "src/interfaces/select.h"
+#include "src/interfaces/topology.h"
 #define COMPAT_EXTRA(job) (job)->extra
 #else
 #include "src/common/gres.h"
+#include "src/common/select.h"
 #include "src/common/slurm_accounting_storage.h"
+#include "src/common/slurm_mcs.h"
 #include "src/slurmctld/preempt.h"
-#include "src/slurmctld/srun_comm.h"
 #define COMPAT_EXTRA(job) NULL
+#define FEATURE_OP_MOR FEATURE_OP_XOR
 typedef struct job_details job_details_t;
 typedef struct xlist list_t;
 typedef struct listIterator list_itr_t;
@@ -47,27 +53,42 @@ typedef struct listIterator list_itr_t;
 #if SLURM_SINCE(24, 5)
 #include "src/common/job_state_reason.h"
 #define compat_reason_name job_state_reason_string
+/* Of a user or an account in a QOS */
+#define COMPAT_RUN_SECONDS(used) (used)->tres_run_secs
+#define COMPAT_MAX_RUN_MINUTES(qos, whose)                                     \
+	(qos)->max_tres_run_mins_##whose##_ctld
 #else
+#include "src/slurmctld/srun_comm.h"
 #define compat_reason_name job_reason_string
+#define COMPAT_RUN_SECONDS(used) NULL
+#define COMPAT_MAX_RUN_MINUTES(qos, whose) NULL
+#define WHOLE_TOPO 0
+#define PART_FLAG_EXCLUSIVE_TOPO 0
 #endif
 
 #if SLURM_SINCE(25, 11)
 #define CR_MEMORY SELECT_MEMORY
 #define CR_SOCKET SELECT_SOCKET
+#define CR_CORE SELECT_CORE
+#define CR_LLN SELECT_LLN
 #define CR_ONE_TASK_PER_CORE SELECT_ONE_TASK_PER_CORE
 #else
 #define EXPEDITED_REQUEUE 0
 #endif
 
-/* Scalars of a job that only some releases have, and that a try may change. */
-#if SLURM_SINCE(24, 11)
-#define COMPAT_JOB_FIELDS(X) X(resv_port_cnt)
-#else
-#define COMPAT_JOB_FIELDS(X) X(cr_enabled)
-#endif
+/* Whether backfill tells the select plugin the time from which it tries a job.
+ */
+#define COMPAT_TRIES_FROM_LATER SLURM_SINCE(24, 11)
 
 /* Returns SLURM_SUCCESS if the job now runs. */
 int compat_select_nodes(job_record_t *job);
+
+/*
+ * Asks the select plugin, and leaves in nodes those that it picks. Cores in
+ * reservations are out of reach only in SELECT_MODE_RUN_NOW.
+ */
+int compat_select_test(job_record_t *job, bitstr_t *nodes, uint32_t least,
+		       uint32_t most, uint32_t wanted, uint16_t mode);
 
 /* Adds the job to the submit counts of its association and QOS, or takes it
  * off. */
@@ -75,10 +96,35 @@ void compat_count_submit(job_record_t *job, bool add);
 
 bool compat_wants_whole_nodes(const job_record_t *job);
 void compat_want_whole_nodes(job_record_t *job);
+
+/* As --exclusive=user. Returns false if the job's own flags leave no way. */
+bool compat_keep_other_users_off(job_record_t *job);
+
+/* Whether the select plugin weighs where the partition's nodes are wired. */
+bool compat_has_topology(const part_record_t *partition);
+
+/* Adds the other nodes of their switches, if the job takes whole ones. */
+void compat_add_whole_switches(const job_record_t *job,
+			       const part_record_t *partition, bitstr_t *nodes);
+
+/* Whether a job on a whole node gets this GRES of the node without asking. */
+bool compat_comes_with_the_node(const gres_state_t *gres);
+
+bool compat_limits_cpus_per_node(const part_record_t *partition);
+bool compat_meets_extra(const job_record_t *job, node_record_t *node);
 bool compat_has_several_qos(const job_record_t *job);
 
 /* By the lists of the job's partition, and without a line in the log. */
 bool compat_admits_account(job_record_t *job);
+
+/* Whether accounting needs to hear no more of the start of the job's last run.
+ */
+static inline bool compat_is_recorded(const job_record_t *job)
+{
+	return !slurm_with_slurmdbd() ||
+	       (accounting_enforce & ACCOUNTING_ENFORCE_NO_JOBS) ||
+	       (job->db_index && job->db_index != NO_VAL64);
+}
 
 /* Tells accounting of a change to a pending job, without waiting for it. */
 void compat_report_job(job_record_t *job);

@@ -14,6 +14,7 @@
 /* What the job's own record says. */
 typedef struct {
 	uint32_t job_id; /* 0 if there is no such job */
+	uid_t user;
 	char *state, *slurm_reason, *partition, *home;
 	bool pending;
 	double waited;
@@ -90,6 +91,7 @@ static facts_t read_facts(balancer_t *balancer, const char *question)
 		home = marker_home(job, &length);
 		facts = (facts_t){
 			.job_id = job->job_id,
+			.user = job->user_id,
 			.state = xstrdup(job_state_string(job->job_state)),
 			.slurm_reason = IS_JOB_PENDING(job)
 						? xstrdup(compat_reason_name(
@@ -164,7 +166,8 @@ static void ask_host(inquiry_t *inquiry, const _Atomic unsigned *configuration)
 	array_each (route, inquiry->routes) {
 		time_t closed = traffic_closed_for(
 			&balancer->traffic, &partitions[inquiry->home],
-			&partitions[route->to], balancer->now);
+			&partitions[route->to], inquiry->facts.user,
+			balancer->now);
 		attempt_t attempt;
 
 		if (route->verdict.reason)
@@ -174,8 +177,9 @@ static void ask_host(inquiry_t *inquiry, const _Atomic unsigned *configuration)
 				       "for=%lds", (long) closed);
 		else
 			gate_try(&gate,
-				 &(move_t){ inquiry->waiting, inquiry->home,
-					    route->to },
+				 &(move_t){ .job = inquiry->waiting,
+					    .from = inquiry->home,
+					    .to = route->to },
 				 false, &attempt);
 		route->verdict = attempt.verdict;
 	}

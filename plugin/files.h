@@ -1,11 +1,7 @@
-/* What the plugin leaves for the spillway command: a marker, and files in
- * StateSaveLocation.
+/* What the plugin leaves for the spillway command: files in StateSaveLocation.
  */
 #ifndef SPILLWAY_FILES_H
 #define SPILLWAY_FILES_H
-
-/* Followed by the home partition, in a guest's AdminComment */
-#define MARKER_PREFIX "spillway:from="
 
 #define STATE_FILE "spillway_state"
 #define STATUS_FILE "spillway_status"

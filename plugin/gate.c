@@ -86,10 +86,14 @@ bool gate_try(gate_t *gate, const move_t *move, bool start, attempt_t *attempt)
 	entry_t *entry = balancer_entry(balancer, move->job->id);
 
 	*attempt = (attempt_t){
+		.balancer = balancer,
 		.layout = &balancer->layout,
 		.home = &balancer->layout.partitions[move->from],
 		.receiver = &balancer->layout.partitions[move->to],
-		.allow = balancer->settings->partitions[move->to].allow,
+		.from = move->from,
+		.to = move->to,
+		.allow = balancer->settings->partitions[move->to].allow &
+			 ~move->withheld,
 	};
 	gate_yield(gate);
 	if (!lock(gate))
@@ -107,6 +111,6 @@ bool gate_try(gate_t *gate, const move_t *move, bool start, attempt_t *attempt)
 	if (entry->fitting_tasks >= move->job->tasks)
 		return attempt_refuse(attempt, REASON_STARTS_AT_HOME, NULL);
 	attempt->plan = gate->plan;
-	attempt->waiters = plan_partition(gate->plan, move->to);
+	plan_partition(gate->plan, move->to);
 	return attempt_move(attempt, start);
 }

@@ -1,10 +1,53 @@
 #include "plugin/homecoming.h"
 
+#include "plugin/audit.h"
 #include "plugin/marker.h"
 #include "plugin/record.h"
 
 /* The next scan finds the rest again. */
 static const double HOLD_SECONDS = 0.005;
+
+/* How long Slurm makes a requeued job wait before it may start again. */
+static time_t requeue_pause(void)
+{
+	static const char key[] = "cred_expire=";
+	const char *expiry = xstrcasestr(slurm_conf.authinfo, key);
+	long delay = scheduler_parameter("requeue_delay=");
+
+	if (delay <= 0)
+		delay = expiry ? strtol(expiry + strlen(key), NULL, 10) : 120;
+	return delay + 1;
+}
+
+/*
+ * A guest cannot go home until its nodes have let go of it. If one of them is
+ * set down meanwhile, Slurm leaves the pause out, and would start it where it
+ * is.
+ */
+static void pause_while_completing(entry_t *entry, job_record_t *job)
+{
+	time_t *begin = &job->details->begin_time, now = time(NULL);
+
+	/* Slurm is about to do this too, but would then record the new time. */
+	if (!compat_is_recorded(job))
+		jobacct_storage_g_job_start(acct_db_conn, job);
+	if (compat_is_recorded(job) &&
+	    (*begin <= now || *begin == entry->paused_until))
+		*begin = entry->paused_until = now + requeue_pause();
+}
+
+static void finish_requeue(entry_t *entry, job_record_t *job)
+{
+	/* Slurm's own pause begins only now. */
+	if (entry->paused_until &&
+	    job->details->begin_time == entry->paused_until)
+		job->details->begin_time = time(NULL) + requeue_pause();
+	entry->paused_until = 0;
+	/* What it left out would keep the guest's run and its next in one row.
+	 */
+	if (job->node_bitmap && job->restart_cnt)
+		batch_requeue_fini(job);
+}
 
 static void send_home(job_record_t *job, part_record_t *home,
 		      slurmdb_assoc_rec_t *association)
@@ -42,7 +85,8 @@ static void note_quick_return(balancer_t *balancer, const job_record_t *job,
 	if (move && receiver >= 0 &&
 	    balancer->now - move->at <= QUICK_FAILURE_SECONDS)
 		traffic_guest_ended(&balancer->traffic, &partitions[home],
-				    &partitions[receiver], true, balancer->now);
+				    &partitions[receiver], job->user_id, true,
+				    balancer->now);
 }
 
 static void settle(balancer_t *balancer, entry_t *entry)
@@ -54,9 +98,13 @@ static void settle(balancer_t *balancer, entry_t *entry)
 	int home = name ? layout_find(&balancer->layout, name, length) : -1;
 	const char *why_not = NULL;
 
-	if (!name || !IS_JOB_PENDING(job) || IS_JOB_COMPLETING(job) ||
-	    !job->part_ptr)
+	if (!name || !IS_JOB_PENDING(job) || !job->part_ptr)
 		return;
+	if (IS_JOB_COMPLETING(job)) {
+		pause_while_completing(entry, job);
+		return;
+	}
+	finish_requeue(entry, job);
 	if (entry->moved_by_hand || job->part_ptr_list || !job->restart_cnt ||
 	    layout_index_of(&balancer->layout, job->part_ptr, -1) !=
 		    entry->partition)
@@ -80,6 +128,8 @@ static void settle(balancer_t *balancer, entry_t *entry)
 		balancer->counters.returns++;
 	}
 	marker_clear(job);
+	if (!why_not)
+		audit_return(job);
 	entry->was_guest = entry->moved_by_hand = false;
 	compat_report_job(job);
 	last_job_update = time(NULL);

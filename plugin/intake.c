@@ -13,7 +13,7 @@ static void take_running(const sighting_t *in)
 {
 	balancer_t *balancer = in->balancer;
 	resources_t held = layout_add_job(&balancer->layout, in->job,
-					  &in->entry->first_node);
+					  in->is_guest, &in->entry->first_node);
 	partition_view_t *view = &balancer->views[in->partition];
 
 	learn_started(in);
@@ -22,6 +22,7 @@ static void take_running(const sighting_t *in)
 	if (!in->is_guest)
 		return;
 	view->lent = resources_add(view->lent, held);
+	*array_push(balancer->guests) = (guest_t){ in->job->job_id, in->home };
 	balancer->census[in->partition].guests_in++;
 	balancer->census[in->home].guests_out += in->home != in->partition;
 }
@@ -128,12 +129,14 @@ static void read_demand(const sighting_t *in)
 					  &balancer->settings
 						   ->partitions[in->partition]);
 	entry->shape = request_shape(job);
+	entry->user = job->user_id;
 	entry->demand = (brief_t){
 		.cpus = request.total.cpus,
 		.memory = request.total.memory,
 		.gpus = request.total.gpus,
 		.limit = traits.limit,
 		.predicted = predictor_guess(balancer->predictor, &traits),
+		.standing = standing_of(job),
 		.eligible = eligible_since(job),
 		.node_cpus = fmin(request.per_node.cpus, UINT16_MAX),
 		.ignores_max_time = any_time,
@@ -156,6 +159,7 @@ static void queue_pending(const sighting_t *in, uint32_t tasks, uint32_t peers)
 				    .eligible = demand->eligible,
 				    .limit = demand->limit,
 				    .predicted = demand->predicted,
+				    .standing = demand->standing,
 				    .peers = peers,
 				    .id = in->index,
 				    .tasks = tasks,
@@ -261,7 +265,7 @@ static void note_changes(sighting_t *in)
 	entry->restarts = job->restart_cnt;
 	entry->partition = in->partition;
 	entry->on_nodes = entry->settled = false;
-	if (IS_JOB_PENDING(job) && !IS_JOB_COMPLETING(job) && in->is_guest)
+	if (IS_JOB_PENDING(job) && in->is_guest)
 		*array_push(in->balancer->requeued) = in->index;
 }
 
@@ -303,7 +307,7 @@ void intake_jobs(balancer_t *balancer)
 {
 	sighting_t in = { .balancer = balancer };
 
-	balancer->requeued.count = 0;
+	balancer->requeued.count = balancer->guests.count = 0;
 	ledger_begin(&balancer->ledger);
 	list_for_each_ro(job_list, take_job, &in);
 	ledger_end(&balancer->ledger);

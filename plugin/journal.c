@@ -87,33 +87,29 @@ verdict_t journal_rule_verdict(const balancer_t *balancer, const move_t *move,
 	const partition_view_t *view = &balancer->views[index];
 	const partition_settings_t *settings =
 		&balancer->settings->partitions[index];
-	knobs_t knobs = rule_effective_knobs(view->knobs);
 	verdict_t verdict = { .reason =
 				      reason_in_full(balancer, move, reason) };
-	char *detail = verdict.detail;
-	size_t size = sizeof(verdict.detail);
+	char *detail = verdict.detail + 1;
+	size_t size = sizeof(verdict.detail) - 1;
+	char limit[SECONDS_TEXT];
 
 	if (verdict.reason == REASON_BELOW_T2)
-		snprintf(detail, size, " level=%.0f%% t2=%.0f%%",
-			 100 * rule_level(view), 100 * knobs.t2);
-	else if (verdict.reason == REASON_ABOVE_T1)
-		snprintf(detail, size, " with_guest=%.0f%% t1=%.0f%%",
-			 100 * resources_level(resources_add(view->allocated,
-							     move->job->need),
-					       view->capacity),
-			 100 * knobs.t1);
-	else if (verdict.reason == REASON_MAX_LEND)
-		snprintf(detail, size, " with_guest=%.0f%% max=%.0f%%",
-			 100 * resources_level(resources_add(view->lent,
-							     move->job->need),
-					       view->capacity),
-			 100 * settings->max_lend);
+		snprintf(detail, size, "level=%.0f%% t2=%.0f%%",
+			 100 * rule_level(view),
+			 100 * rule_t2_for(balancer->settings, balancer->views,
+					   balancer->now, move));
+	else if (verdict.reason == REASON_ABOVE_T1 ||
+		 verdict.reason == REASON_MAX_LEND)
+		rule_room_detail(settings, view, move->job->need, detail, size);
 	else if (verdict.reason == REASON_GUEST_TIME)
-		snprintf(detail, size, " limit=%.0fs max=%.0fs",
-			 move->job->limit, settings->max_guest_time);
+		snprintf(detail, size, "limit=%s max=%.0fs",
+			 spell_seconds(limit, move->job->limit),
+			 settings->max_guest_time);
 	else if (verdict.reason == REASON_NOT_NEIGHBOUR)
-		snprintf(detail, size, " v=%d",
+		snprintf(detail, size, "v=%d",
 			 balancer->views[move->from].knobs.neighbours);
+	if (*detail)
+		verdict.detail[0] = ' ';
 	return verdict;
 }
 
@@ -153,7 +149,7 @@ void journal_states(balancer_t *balancer)
 {
 	for (int i = 0; i < balancer->layout.partition_count; i++) {
 		const partition_view_t *view = &balancer->views[i];
-		knobs_t knobs = rule_effective_knobs(view->knobs);
+		knobs_t knobs = balancer->census[i].in_force;
 		logged_t *logged = &balancer->logged[i];
 		const char *state = balancer_state(balancer, i);
 		const char *before = logged->state ? logged->state : "neutral";
@@ -194,7 +190,7 @@ static bool is_news(const balancer_t *balancer, const logged_t *logged,
 void journal_tuning(balancer_t *balancer, double solve_seconds)
 {
 	for (int i = 0; i < balancer->layout.partition_count; i++) {
-		knobs_t knobs = rule_effective_knobs(balancer->views[i].knobs);
+		knobs_t knobs = balancer->census[i].in_force;
 		logged_t *logged = &balancer->logged[i];
 		double phi = balancer->tuned[i].phi;
 

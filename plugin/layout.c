@@ -57,6 +57,8 @@ void layout_build(layout_t *layout)
 		.gives_whole_nodes =
 			!xstrcmp(slurm_conf.select_type, "select/linear"),
 	};
+	layout->merges_ends = !layout->gives_whole_nodes;
+	layout->window_step = MAX(scheduler_parameter("bf_window_linear="), 0);
 	list_each (record, part_list)
 		copy_partition(&layout->partitions[layout->partition_count++],
 			       record);
@@ -133,16 +135,14 @@ static void read_node(const layout_t *layout, int index, node_t *node)
 		       MIN(record->real_memory, record->mem_spec_limit);
 	node->size.memory = layout->schedules_memory ? node->memory : 0;
 	node->size.gpus = gpus_of_node(layout, record);
-	node->unit_cpus[UNIT_CORE] = MAX(record->tpc, 1);
-	node->unit_cpus[UNIT_SOCKET] =
-		MAX(record->cpus / MAX(record->tot_sockets, 1), 1);
-	node->unit_cpus[UNIT_NODE] = record->cpus_efctv;
+	node->threads = MAX(record->tpc, 1);
 	node->usable = bit_test(avail_node_bitmap, index) &&
 		       !IS_NODE_MAINT(record) &&
 		       !(record->node_state & NODE_STATE_RES);
 	node->asleep =
 		IS_NODE_POWERED_DOWN(record) || IS_NODE_POWERING_UP(record);
 	node->completing = IS_NODE_COMPLETING(record);
+	node->kept = record->owner != NO_VAL || record->mcs_label;
 	node->print = hash_mix(index, node->usable + 2 * node->asleep +
 					      4 * node->completing);
 }
@@ -162,16 +162,8 @@ static void find_extremes(const layout_t *layout, partition_t *partition)
 		partition->largest =
 			first ? node->size
 			      : resources_max(partition->largest, node->size);
-		if (first || node->memory < partition->least_memory)
-			partition->least_memory = node->memory;
-		for (int unit = 0; unit < UNIT_COUNT; unit++) {
-			uint16_t cpus = node->unit_cpus[unit];
-
-			if (first || cpus < partition->least_unit[unit])
-				partition->least_unit[unit] = cpus;
-			if (first || cpus > partition->most_unit[unit])
-				partition->most_unit[unit] = cpus;
-		}
+		if (first || node->threads < partition->least_threads)
+			partition->least_threads = node->threads;
 		first = false;
 	}
 }
@@ -185,13 +177,18 @@ void layout_read_nodes(layout_t *layout)
 		find_extremes(layout, &layout->partitions[i]);
 }
 
-static resources_t held_on(const layout_t *layout, const job_record_t *job,
-			   uint32_t host)
+resources_t layout_held_on(const layout_t *layout, const job_record_t *job,
+			   int node, uint32_t host)
 {
 	const job_resources_t *held = job->job_resrcs;
+	uint16_t core = MAX(layout->nodes[node].threads, 1);
 	resources_t amount = { .cpus = held->cpus ? held->cpus[host] : 0 };
 	gres_state_t *gres;
 
+	/* A core's other threads go to nobody else. */
+	amount.cpus = ceil(amount.cpus / core) * core;
+	if (compat_wants_whole_nodes(job))
+		amount.cpus = layout->nodes[node].size.cpus;
 	if (layout->schedules_memory && held->memory_allocated)
 		amount.memory = held->memory_allocated[host];
 	list_each (gres, job->gres_list_alloc) {
@@ -206,18 +203,17 @@ static resources_t held_on(const layout_t *layout, const job_record_t *job,
 }
 
 static resources_t add_hold(layout_t *layout, const job_record_t *job,
-			    int index, uint32_t host)
+			    bool is_guest, int index, uint32_t host)
 {
 	node_t *node = &layout->nodes[index];
-	resources_t amount = held_on(layout, job, host);
-	uint16_t core = MAX(node->unit_cpus[UNIT_CORE], 1);
+	resources_t amount = layout_held_on(layout, job, index, host);
 
-	/* A core's other threads go to nobody else. */
-	amount.cpus = ceil(amount.cpus / core) * core;
-	if (compat_wants_whole_nodes(job))
-		amount.cpus = node->size.cpus;
-	*array_push(layout->holds) =
-		(hold_t){ amount, job->end_time, index, node->first_hold };
+	*array_push(layout->holds) = (hold_t){ .amount = amount,
+					       .end = job->end_time,
+					       .node = index,
+					       .next = node->first_hold,
+					       .is_first = !host,
+					       .is_guest = is_guest };
 	node->first_hold = (int) layout->holds.count - 1;
 	node->used = resources_add(node->used, amount);
 	node->last_end = MAX(node->last_end, job->end_time);
@@ -226,7 +222,7 @@ static resources_t add_hold(layout_t *layout, const job_record_t *job,
 }
 
 resources_t layout_add_job(layout_t *layout, const job_record_t *job,
-			   int *first_node)
+			   bool is_guest, int *first_node)
 {
 	const job_resources_t *held = job->job_resrcs;
 	resources_t total = { 0 };
@@ -241,9 +237,39 @@ resources_t layout_add_job(layout_t *layout, const job_record_t *job,
 		*first_node = bit_ffs(held->node_bitmap);
 	for (int n = *first_node; n >= 0 && n < end && host < held->nhosts; n++)
 		if (bit_test(held->node_bitmap, n))
-			total = resources_add(total,
-					      add_hold(layout, job, n, host++));
+			total = resources_add(
+				total,
+				add_hold(layout, job, is_guest, n, host++));
 	return total;
+}
+
+static bool are_alike(int a, int b, list_t *features)
+{
+	const node_record_t *one = node_record_table_ptr[a];
+	const node_record_t *other = node_record_table_ptr[b];
+	job_feature_t *feature;
+
+	list_each (feature, features)
+		if (feature->node_bitmap_active &&
+		    !bit_test(feature->node_bitmap_active, a) !=
+			    !bit_test(feature->node_bitmap_active, b))
+			return false;
+	return one->cpus_efctv == other->cpus_efctv && one->tpc == other->tpc &&
+	       one->tot_sockets == other->tot_sockets &&
+	       one->config_ptr->real_memory == other->config_ptr->real_memory &&
+	       !xstrcmp(one->config_ptr->gres, other->config_ptr->gres);
+}
+
+bitstr_t *layout_take_kind(bitstr_t *nodes, list_t *features)
+{
+	bitstr_t *kind = bit_alloc(bit_size(nodes));
+	int first = bit_ffs(nodes);
+
+	bitmap_each (n, nodes)
+		if (are_alike(first, n, features))
+			bit_set(kind, n);
+	bit_and_not(nodes, kind);
+	return kind;
 }
 
 int layout_index_of(const layout_t *layout, const part_record_t *record,
@@ -269,14 +295,45 @@ int layout_find(const layout_t *layout, const char *name, size_t length)
 	return -1;
 }
 
-time_t layout_overrun(const part_record_t *record)
+uint32_t layout_overtime(const part_record_t *record)
 {
 	uint16_t minutes = record->over_time_limit == NO_VAL16
 				   ? slurm_conf.over_time_limit
 				   : record->over_time_limit;
 
-	if (minutes == INFINITE16)
+	return minutes == INFINITE16 ? INFINITE : minutes;
+}
+
+time_t layout_overrun(const part_record_t *record)
+{
+	uint32_t minutes = layout_overtime(record);
+
+	if (minutes == INFINITE)
 		return NEVER;
-	return minutes * 60 + slurm_conf.kill_wait +
+	return (time_t) minutes * 60 + slurm_conf.kill_wait +
 	       (slurm_conf.epilog ? EPILOG_SECONDS : 0);
+}
+
+static uint64_t find_default(list_t *defaults, uint16_t type)
+{
+	job_defaults_t *entry;
+
+	list_each (entry, defaults)
+		if (entry->type == type)
+			return entry->value;
+	return 0;
+}
+
+uint64_t layout_gpu_default(const part_record_t *record, uint16_t type)
+{
+	uint64_t own = find_default(record->job_defaults_list, type);
+
+	return own ? own : find_default(slurm_conf.job_defaults_list, type);
+}
+
+bool layout_admits_qos(const part_record_t *record, uint32_t qos_id)
+{
+	if (record->allow_qos_bitstr)
+		return has_bit(record->allow_qos_bitstr, qos_id);
+	return !has_bit(record->deny_qos_bitstr, qos_id);
 }

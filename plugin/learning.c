@@ -109,7 +109,7 @@ void learn_finished(const sighting_t *in)
 			  balancer->settings->tune_period, request.total, run);
 	if (in->is_guest && !IS_JOB_CANCELLED(job))
 		traffic_guest_ended(&balancer->traffic, &partitions[in->home],
-				    &partitions[in->partition],
+				    &partitions[in->partition], job->user_id,
 				    went_wrong(job) &&
 					    run <= QUICK_FAILURE_SECONDS,
 				    balancer->now);

@@ -11,7 +11,7 @@
 /* A runnable job's request, in brief. */
 typedef struct {
 	float cpus, memory, gpus;
-	float limit, predicted;
+	float limit, predicted, standing;
 	uint32_t eligible;
 	uint16_t node_cpus;    /* the least on each node */
 	bool ignores_max_time; /* by its QOS */
@@ -22,11 +22,14 @@ typedef struct {
 	uint64_t shape;
 	uint64_t told; /* a bit for each reason that has been reported */
 	uint32_t job_id;
+	uint32_t user;
 	uint32_t priority;
 	uint32_t fits_since; /* when we first thought that Slurm could start it
 			      */
 	uint32_t fitting_tasks; /* that home is about to start, by the plan */
 	uint32_t would_move_at; /* in observe mode */
+	uint32_t
+		paused_until; /* the begin time that we gave a requeued guest */
 	uint32_t peers;
 	brief_t demand;
 	int first_node;

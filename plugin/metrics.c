@@ -40,8 +40,8 @@ static void print_single(FILE *out, const char *name, const char *type,
 	X("partition_up", "Whether the partition is up.", view->up) \
 	X("level_ratio", "Allocated and waiting demand over capacity, in the fullest resource.", rule_level(view)) \
 	X("phi_ratio", "Load of the jobs submitted to the partition.", balancer->tuned[i].phi) \
-	X("t1_ratio", "Level up to which the partition takes guests.", rule_effective_knobs(view->knobs).t1) \
-	X("t2_ratio", "Level above which the partition offers jobs.", rule_effective_knobs(view->knobs).t2) \
+	X("t1_ratio", "Level up to which the partition takes guests.", balancer->census[i].in_force.t1) \
+	X("t2_ratio", "Level above which the partition offers jobs.", balancer->census[i].in_force.t2) \
 	X("neighbours", "Receivers that the partition asks first.", view->knobs.neighbours) \
 	X("waiting_jobs", "Runnable jobs that wait.", balancer->census[i].waiting) \
 	X("guests_in", "Guests that run in the partition.", balancer->census[i].guests_in) \

@@ -72,7 +72,8 @@ static uint64_t key_of(const balancer_t *balancer, const move_t *move)
 		(uint64_t) balancer->layout.partitions[move->from].name_hash
 			<< 32 |
 		balancer->layout.partitions[move->to].name_hash;
-	uint64_t setup = (uint64_t) balancer->configuration << 32 ^
+	uint64_t setup = (uint64_t) move->withheld << 56 ^
+			 (uint64_t) balancer->configuration << 32 ^
 			 GLANCE(last_part_update);
 
 	return hash_mix(
@@ -80,16 +81,16 @@ static uint64_t key_of(const balancer_t *balancer, const move_t *move)
 		setup);
 }
 
-static bool is_lasting(reason_t reason)
+static bool is_lasting(const verdict_t *verdict)
 {
-	return reason >= REASON_GUEST_TIME;
+	return verdict->reason >= REASON_GUEST_TIME && !verdict->hangs_on_room;
 }
 
 static bool still_stands(const balancer_t *balancer, const refusal_t *refusal,
 			 uint64_t key, int receiver)
 {
 	return refusal->key == key && refusal->expires > balancer->now &&
-	       (is_lasting(refusal->verdict.reason) ||
+	       (is_lasting(&refusal->verdict) ||
 		refusal->print == print_of(balancer, receiver));
 }
 
@@ -106,7 +107,7 @@ static void remember(const balancer_t *balancer, refusal_t *refusal,
 	if (last_part_update >= time(NULL))
 		return;
 	*refusal = (refusal_t){ key, print_of(balancer, receiver),
-				balancer->now + (is_lasting(reason)
+				balancer->now + (is_lasting(verdict)
 							 ? LASTING_SECONDS
 							 : PASSING_SECONDS),
 				*verdict };
@@ -125,7 +126,8 @@ static move_record_t describe(const balancer_t *balancer, const move_t *move,
 		.cpus = cpus,
 		.waited = fmax(now - move->job->eligible, 0),
 		.donor_level = rule_level(donor),
-		.t2 = rule_effective_knobs(donor->knobs).t2,
+		.t2 = rule_t2_for(balancer->settings, balancer->views,
+				  balancer->now, move),
 		.receiver_level = rule_level(receiver),
 		.t1 = rule_effective_knobs(receiver->knobs).t1,
 	};
@@ -139,12 +141,14 @@ static void book_guest(balancer_t *balancer, const move_t *move,
 	move_record_t record = describe(balancer, move, attempt->job,
 					attempt->job->total_cpus);
 	int first_node = 0;
-	resources_t held =
-		layout_add_job(&balancer->layout, attempt->job, &first_node);
+	resources_t held = layout_add_job(&balancer->layout, attempt->job, true,
+					  &first_node);
 	resources_t unforeseen = resources_sub(held, move->job->need);
 
 	view->allocated = resources_add(view->allocated, unforeseen);
 	view->lent = resources_add(view->lent, unforeseen);
+	*array_push(balancer->guests) =
+		(guest_t){ attempt->job->job_id, move->from };
 	entry->settled = false;
 	if (attempt->job->job_id == entry->job_id) {
 		entry->was_guest = entry->on_nodes = true;
@@ -165,7 +169,7 @@ static void book_would_be_guest(balancer_t *balancer, const move_t *move,
 					    attempt->job->array_job_id)
 			: NULL;
 	move_record_t record =
-		describe(balancer, move, attempt->job, move->job->need.cpus);
+		describe(balancer, move, attempt->job, attempt->held.cpus);
 
 	if (array)
 		array->would_move_at += (record.at - array->would_move_at) /
@@ -174,7 +178,7 @@ static void book_would_be_guest(balancer_t *balancer, const move_t *move,
 		entry->would_move_at = record.at;
 	entry->settled = false;
 	*array_push(balancer->bookings) =
-		(booking_t){ attempt->receiver->name_hash, move->job->need,
+		(booking_t){ attempt->receiver->name_hash, attempt->held,
 			     record.at + (time_t) ceilf(move->job->predicted) };
 	if (!balancer->observed.would_move++)
 		balancer->observed.since = record.at;
@@ -222,16 +226,16 @@ static reason_t start(void *context, const move_t *move)
 		return REASON_NO_NODES;
 	if (still_stands(balancer, refusal, key, move->to)) {
 		verdict = refusal->verdict;
-	} else if (!traffic_closed_for(&balancer->traffic,
-				       &partitions[move->from],
-				       &partitions[move->to], balancer->now)) {
+	} else if (!traffic_closed_for(
+			   &balancer->traffic, &partitions[move->from],
+			   &partitions[move->to], entry->user, balancer->now)) {
 		verdict = try_move(pass, move);
 		if (verdict.reason)
 			remember(balancer, refusal, key, move->to, &verdict);
 	}
 	if (!verdict.reason)
 		entry->sweep = 0; /* its array's other tasks have had no turn */
-	else
+	else if (!(rule_allowance_for(verdict.reason) & move->withheld))
 		journal_refusal(balancer, move, &verdict);
 	return verdict.reason;
 }

@@ -1,6 +1,7 @@
 #include "plugin/plan.h"
 
 #include "plugin/claims.h"
+#include "plugin/backfill_tries.h"
 #include "plugin/marker.h"
 #include "plugin/standing.h"
 
@@ -13,12 +14,15 @@ enum {
 typedef struct {
 	waiters_t waiters;
 	bool planned;
+	tries_t *tries; /* NULL until needed */
+	size_t holds;	/* in the layout, when those were made */
 } partition_plan_t;
 
 struct plan {
 	balancer_t *balancer;
 	claims_t *claims;
 	partition_plan_t *partitions;
+	job_ends_t ends;
 	ARRAY(uint32_t) late; /* ids of pending jobs that the scan missed */
 	uint32_t next_job_id;
 	time_t now;
@@ -33,6 +37,9 @@ plan_t *plan_create(balancer_t *balancer)
 	plan->partitions = xcalloc(balancer->layout.partition_count + 1,
 				   sizeof(*plan->partitions));
 	plan->next_job_id = balancer->next_job_id;
+	/* While the locks are not yet held. */
+	if (balancer->layout.merges_ends)
+		job_ends_update(&plan->ends, &balancer->layout);
 	return plan;
 }
 
@@ -40,8 +47,11 @@ void plan_free(plan_t *plan)
 {
 	if (!plan)
 		return;
-	for (int i = 0; i < plan->balancer->layout.partition_count; i++)
+	for (int i = 0; i < plan->balancer->layout.partition_count; i++) {
 		xfree(plan->partitions[i].waiters.items);
+		tries_free(plan->partitions[i].tries);
+	}
+	xfree(plan->ends.items);
 	claims_free(plan->claims);
 	xfree(plan->partitions);
 	xfree(plan->late.items);
@@ -57,7 +67,8 @@ static bool book_if_started(plan_t *plan, const job_record_t *job)
 	if (!IS_JOB_RUNNING(job))
 		return false;
 	if (!marker_home(job, &length))
-		layout_add_job(&plan->balancer->layout, job, &first_node);
+		layout_add_job(&plan->balancer->layout, job, false,
+			       &first_node);
 	return true;
 }
 
@@ -68,8 +79,11 @@ bool plan_begin(plan_t *plan)
 
 	plan->now = time(NULL);
 	claims_reset(plan->claims, plan->now);
-	for (int i = 0; i < plan->balancer->layout.partition_count; i++)
+	for (int i = 0; i < plan->balancer->layout.partition_count; i++) {
 		plan->partitions[i].planned = false;
+		tries_free(plan->partitions[i].tries);
+		plan->partitions[i].tries = NULL;
+	}
 	/* Ids that have wrapped around give a huge difference too. */
 	if (next - plan->next_job_id + (uint64_t) plan->late.count >
 	    MAX_LATE_JOBS) {
@@ -110,7 +124,11 @@ static void add_waiter(plan_t *plan, int partition, job_record_t *job,
 	tasks = MIN(tasks,
 		    is_array_remainder(job) ? job->array_recs->task_cnt : 1);
 	*array_push(plan->partitions[partition].waiters) =
-		(waiter_t){ job, entry, tasks, plan->now };
+		(waiter_t){ .job = job,
+			    .entry = entry,
+			    .tasks = tasks,
+			    .start = plan->now,
+			    .estimate = NEVER };
 }
 
 static void add_known_waiter(plan_t *plan, int partition, uint32_t index,
@@ -185,6 +203,13 @@ static uint32_t book_now(plan_t *plan, int partition, const waiter_t *waiter,
 	return believed ? fitting : 0;
 }
 
+static bool is_fresh(const plan_t *plan, const waiter_t *waiter)
+{
+	return !waiter->entry ||
+	       eligible_since(waiter->job) >= plan->balancer->backfill_done ||
+	       slurmctld_diag_stats.bf_active;
+}
+
 /* Returns whether the job is left waiting. */
 static bool plan_waiter(plan_t *plan, int partition, waiter_t *waiter,
 			bool is_first)
@@ -192,27 +217,31 @@ static bool plan_waiter(plan_t *plan, int partition, waiter_t *waiter,
 	const layout_t *layout = &plan->balancer->layout;
 	job_record_t *job = waiter->job;
 	request_t request =
-		request_of(layout, job, &layout->partitions[partition]);
+		request_of_waiter(layout, job, &layout->partitions[partition]);
 	uint32_t fitting =
 		waiter->tasks ? book_now(plan, partition, waiter, &request) : 0;
 	uint32_t left = waiter->tasks - fitting;
-	bool has_plan = job->sched_nodes && job->start_time;
-	bool is_fresh = !waiter->entry ||
-			eligible_since(job) >= plan->balancer->backfill_done ||
-			slurmctld_diag_stats.bf_active;
-	time_t start =
-		has_plan ? claims_follow_backfill(plan->claims, job, &request)
-			 : NEVER;
+	bool is_exact = is_first && waiter->tasks == 1;
+	time_t start = NEVER;
 
 	if (waiter->entry)
 		waiter->entry->fitting_tasks = fitting;
-	if (job->preempt_in_progress)
-		start = claims_take_all(plan->claims, plan->now);
-	else if (left > 1 || (left && !has_plan &&
-			      (is_first || is_fresh || job->start_time)))
-		start = earlier(start,
-				claims_estimate(plan->claims, job, &request,
-						is_first && left == 1));
+	waiter->is_planned = job->sched_nodes && job->start_time;
+	if (job->preempt_in_progress) {
+		start = claims_take_wanted(plan->claims, job, &request,
+					   plan->now);
+	} else if (left > 1 ||
+		   (left && !waiter->is_planned &&
+		    (is_first || is_fresh(plan, waiter) || job->start_time))) {
+		start = claims_estimate(plan->claims, job, &request, &is_exact);
+		waiter->estimate = start;
+		waiter->is_vague = !is_exact;
+	}
+	/* Only now, since the plan that an array shows may be its last task's.
+	 */
+	if (waiter->is_planned)
+		start = earlier(start, claims_follow_backfill(plan->claims, job,
+							      &request));
 	if (!fitting && start != NEVER)
 		waiter->start = start;
 	return left;
@@ -235,13 +264,46 @@ static void plan_one(plan_t *plan, int partition)
 		is_first &= !plan_waiter(plan, partition, waiter, is_first);
 }
 
-const waiters_t *plan_partition(plan_t *plan, int partition)
+void plan_partition(plan_t *plan, int partition)
 {
 	array_each (other,
 		    plan->balancer->layout.partitions[partition].overlaps)
 		if (!plan->partitions[*other].planned)
 			plan_one(plan, *other);
+}
+
+const waiters_t *plan_waiters(const plan_t *plan, int partition)
+{
 	return &plan->partitions[partition].waiters;
+}
+
+static tries_t *make_tries(plan_t *plan, int partition)
+{
+	const layout_t *layout = &plan->balancer->layout;
+	tries_t *tries = tries_create(layout, &plan->ends);
+
+	job_ends_update(&plan->ends, layout);
+	array_each (other, layout->partitions[partition].overlaps)
+		array_each (waiter, plan->partitions[*other].waiters)
+			tries_add(tries, waiter, &layout->partitions[*other]);
+	return tries;
+}
+
+bitstr_t *plan_harmless_nodes(plan_t *plan, int partition, time_t limit)
+{
+	const layout_t *layout = &plan->balancer->layout;
+	bitstr_t *nodes = bit_copy(layout->partitions[partition].bitmap);
+	partition_plan_t *own = &plan->partitions[partition];
+
+	if (!layout->merges_ends)
+		return nodes;
+	if (!own->tries || own->holds != layout->holds.count) {
+		tries_free(own->tries);
+		own->tries = make_tries(plan, partition);
+		own->holds = layout->holds.count;
+	}
+	tries_keep_harmless(own->tries, limit, nodes);
+	return nodes;
 }
 
 time_t plan_node_needed(const plan_t *plan, int node)

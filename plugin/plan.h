@@ -11,16 +11,7 @@
 #ifndef SPILLWAY_PLAN_H
 #define SPILLWAY_PLAN_H
 
-#include "plugin/balancer.h"
-
-typedef struct {
-	job_record_t *job;
-	entry_t *entry; /* NULL if it came after the scan */
-	uint32_t tasks; /* 0 if it cannot run as things stand */
-	time_t start;	/* at the earliest */
-} waiter_t;
-
-typedef ARRAY(waiter_t) waiters_t;
+#include "plugin/waiter.h"
 
 typedef struct plan plan_t;
 
@@ -35,9 +26,18 @@ bool plan_begin(plan_t *plan);
 
 /*
  * Plans for the jobs that wait for the partition's nodes, in any partition, and
- * sets their entries' fitting_tasks. Returns those that wait in this one.
+ * sets their entries' fitting_tasks.
  */
-const waiters_t *plan_partition(plan_t *plan, int partition);
+void plan_partition(plan_t *plan, int partition);
+
+/* Those that wait in a partition that has been planned for. */
+const waiters_t *plan_waiters(const plan_t *plan, int partition);
+
+/*
+ * The nodes of a planned partition on which a guest that starts now would not
+ * upset backfill's end windows. Free it.
+ */
+bitstr_t *plan_harmless_nodes(plan_t *plan, int partition, time_t limit);
 
 /* The time by which a guest must have left a node of a planned partition. */
 time_t plan_node_needed(const plan_t *plan, int node);

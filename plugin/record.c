@@ -1,45 +1,32 @@
 #include "plugin/record.h"
 
-/*
- * Not the whole record: Slurm frees and replaces some of what it points to,
- * even in a try that fails.
- */
-/* clang-format off */
-#define JOB_FIELDS(X) \
-	X(part_ptr) X(assoc_id) X(assoc_ptr) X(priority) X(bit_flags) \
-	X(state_reason) X(qos_blocking_ptr) X(billable_tres) \
-	X(start_time) X(end_time) X(end_time_exp) X(time_last_active) \
-	X(time_limit) X(limit_set.time) \
-	X(cpu_cnt) X(total_cpus) X(node_cnt_wag) \
-	X(req_switch) X(best_switch) X(wait4switch_start) \
-	COMPAT_JOB_FIELDS(X)
+#include "plugin/fields.h"
 
-#define DETAILS_FIELDS(X) \
-	X(pn_min_memory) X(orig_pn_min_memory) \
-	X(cpus_per_task) X(pn_min_cpus) X(min_cpus) X(max_cpus) \
-	X(min_gres_cpu) X(min_job_gres_cpu) X(num_tasks) X(min_nodes) \
-	X(whole_node) X(share_res) X(core_spec)
-
-#define JOB_STRINGS(X) \
-	X(partition) X(state_desc) \
-	X(tres_per_task) X(cpus_per_tres) X(mem_per_tres)
-/* clang-format on */
-
-void record_save(saved_job_t *saved, const job_record_t *job)
+/* Replaces a shallow copy's strings and bitmaps with copies of its own. */
+static void copy_contents(void *copy, const field_t *field)
 {
-	saved->job = *job;
-	saved->details = *job->details;
-#define SAVE(field) saved->job.field = xstrdup(job->field);
-	JOB_STRINGS(SAVE)
+	for (; field->name; field++) {
+		if (field->kind == FIELD_STRING)
+			FIELD_OF(copy, field, char *) =
+				xstrdup(FIELD_OF(copy, field, char *));
+		else if (field->kind == FIELD_BITMAP &&
+			 FIELD_OF(copy, field, bitstr_t *))
+			FIELD_OF(copy, field, bitstr_t *) =
+				bit_copy(FIELD_OF(copy, field, bitstr_t *));
+	}
 }
 
-void record_forget(saved_job_t *saved)
+static void free_contents(void *copy, const field_t *field)
 {
-#define FORGET(field) xfree(saved->job.field);
-	JOB_STRINGS(FORGET)
+	for (; field->name; field++) {
+		if (field->kind == FIELD_STRING)
+			xfree(FIELD_OF(copy, field, char *));
+		else if (field->kind == FIELD_BITMAP)
+			FREE_NULL_BITMAP(FIELD_OF(copy, field, bitstr_t *));
+	}
 }
 
-static void set_string(char **field, const char *text)
+void record_set_string(char **field, const char *text)
 {
 	if (!xstrcmp(*field, text))
 		return;
@@ -47,30 +34,156 @@ static void set_string(char **field, const char *text)
 	*field = xstrdup(text);
 }
 
-void record_restore(job_record_t *job, const saved_job_t *saved)
+static void set_bitmap(bitstr_t **field, bitstr_t *bits)
 {
-#define RESTORE(field) job->field = saved->job.field;
-#define RESTORE_DETAIL(field) job->details->field = saved->details.field;
-#define RESTORE_STRING(field) set_string(&job->field, saved->job.field);
-	JOB_FIELDS(RESTORE)
-	DETAILS_FIELDS(RESTORE_DETAIL)
-	JOB_STRINGS(RESTORE_STRING)
-
-	/* A split gives the two records ids and lists of their own. */
-	if (job->details->feature_list == saved->details.feature_list &&
-	    job->details->prefer_list == saved->details.prefer_list) {
-		RESTORE_DETAIL(features_use)
-		RESTORE_DETAIL(feature_list_use)
+	if (*field && bits && bit_size(*field) == bit_size(bits)) {
+		bit_copybits(*field, bits);
+		return;
 	}
-	if (job->job_resrcs != saved->job.job_resrcs)
-		free_job_resources(&job->job_resrcs);
+	FREE_NULL_BITMAP(*field);
+	*field = bits ? bit_copy(bits) : NULL;
+}
+
+/* Other pointers are left alone, since Slurm may have freed the old ones. */
+static void copy_back(void *record, const void *copy, const field_t *field)
+{
+	for (; field->name; field++) {
+		if (field->kind == FIELD_NUMBER)
+			memcpy(&FIELD_OF(record, field, char),
+			       &FIELD_OF(copy, field, char), field->size);
+		else if (field->kind == FIELD_STRING)
+			record_set_string(&FIELD_OF(record, field, char *),
+					  FIELD_OF(copy, field, char *));
+		else if (field->kind == FIELD_BITMAP)
+			set_bitmap(&FIELD_OF(record, field, bitstr_t *),
+				   FIELD_OF(copy, field, bitstr_t *));
+	}
+}
+
+/* The copies that older releases make lack two fields. */
+static list_t *copy_gres(list_t *requests)
+{
+	list_t *copy = gres_job_state_list_dup(requests);
+	list_itr_t *originals = copy ? list_iterator_create(requests) : NULL;
+	gres_state_t *gres;
+
+	list_each (gres, copy) {
+		const gres_state_t *original = list_next(originals);
+		const gres_job_state_t *from = original->gres_data;
+		gres_job_state_t *to = gres->gres_data;
+
+		to->flags = from->flags;
+		to->ntasks_per_gres = from->ntasks_per_gres;
+	}
+	iterator_cleanup(&originals);
+	return copy;
+}
+
+static features_in_use_t which_of(const void *used, const void *preferred)
+{
+	return !used		   ? USES_NONE
+	       : used == preferred ? USES_PREFERENCE
+				   : USES_CONSTRAINT;
+}
+
+static void *pick(features_in_use_t used, void *constraint, void *preferred)
+{
+	return used == USES_CONSTRAINT	 ? constraint
+	       : used == USES_PREFERENCE ? preferred
+					 : NULL;
+}
+
+void record_copy(saved_job_t *saved, const job_record_t *job)
+{
+	const job_details_t *details = job->details;
+
+	*saved = (saved_job_t){
+		.job = *job,
+		.details = *details,
+		.features = which_of(details->features_use, details->prefer),
+		.feature_list = which_of(details->feature_list_use,
+					 details->prefer_list),
+	};
+	if (details->mc_ptr)
+		saved->cores = *details->mc_ptr;
+	saved->details.features_use = NULL;
+	copy_contents(&saved->job, job_fields);
+	copy_contents(&saved->details, details_fields);
+	saved->job.gres_list_req = copy_gres(job->gres_list_req);
+	saved->job.gres_list_req_accum = NULL;
+	saved->job.job_resrcs = NULL;
+}
+
+#define EXCHANGE(a, b)                                                         \
+	do {                                                                   \
+		__typeof__(a) held = (a);                                      \
+		(a) = (b);                                                     \
+		(b) = held;                                                    \
+	} while (0)
+
+static void exchange_selection(job_record_t *a, job_record_t *b)
+{
+	EXCHANGE(a->gres_list_req, b->gres_list_req);
+	EXCHANGE(a->gres_list_req_accum, b->gres_list_req_accum);
+	EXCHANGE(a->job_resrcs, b->job_resrcs);
+}
+
+/* The select plugin writes all over the lists, so it gets the copies. */
+void record_save(saved_job_t *saved, job_record_t *job)
+{
+	record_copy(saved, job);
+	exchange_selection(job, &saved->job);
+}
+
+void record_forget(saved_job_t *saved)
+{
+	free_contents(&saved->job, job_fields);
+	free_contents(&saved->details, details_fields);
+	FREE_NULL_LIST(saved->job.gres_list_req);
+	FREE_NULL_LIST(saved->job.gres_list_req_accum);
+	free_job_resources(&saved->job.job_resrcs);
+}
+
+static void restore_details(job_details_t *details, const saved_job_t *saved)
+{
+	details->features_use = NULL; /* it is no string of its own */
+	copy_back(details, &saved->details, details_fields);
+	details->features_use =
+		pick(saved->features, details->features, details->prefer);
+	details->feature_list_use =
+		pick(saved->feature_list, details->feature_list,
+		     details->prefer_list);
+	if (saved->details.mc_ptr)
+		*details->mc_ptr = saved->cores;
+	else
+		xfree(details->mc_ptr);
+}
+
+void record_restore(job_record_t *job, saved_job_t *saved)
+{
+	job_record_t *before = &saved->job;
+
+	/* Slurm's indexes and its database go by these, and a split sets them.
+	 */
+	before->array_task_id = job->array_task_id;
+	before->db_index = job->db_index;
+	before->job_state = job->job_state;
+
+	copy_back(job, before, job_fields);
+	restore_details(job->details, saved);
+	job->limit_set.time = before->limit_set.time;
+	job->part_ptr = before->part_ptr;
+	job->assoc_ptr = before->assoc_ptr;
+	job->qos_blocking_ptr = before->qos_blocking_ptr;
+	exchange_selection(job, before);
+	record_forget(saved);
 }
 
 void record_set_partition(job_record_t *job, part_record_t *partition,
 			  slurmdb_assoc_rec_t *association)
 {
 	job->part_ptr = partition;
-	set_string(&job->partition, partition->name);
+	record_set_string(&job->partition, partition->name);
 	job->assoc_ptr = association;
 	job->assoc_id = association ? association->id : 0;
 }

@@ -4,20 +4,33 @@
 
 #include "plugin/util.h"
 
+/* Which of a job's two lists of features Slurm is going by. */
+typedef enum {
+	USES_NONE,
+	USES_CONSTRAINT,
+	USES_PREFERENCE
+} features_in_use_t;
+
+/* Owns its strings, bitmaps, GRES lists and resources, and no other pointer. */
 typedef struct {
 	job_record_t job;
 	job_details_t details;
+	multi_core_data_t cores;
+	features_in_use_t features, feature_list;
 } saved_job_t;
 
-void record_save(saved_job_t *saved, const job_record_t *job);
-
-/*
- * Undoes all that a try can change. job is the saved record or, after a split,
- * the rest of its array.
+/* Slurm may then do as it likes with the record. End with one of the next two.
  */
-void record_restore(job_record_t *job, const saved_job_t *saved);
+void record_save(saved_job_t *saved, job_record_t *job);
 
+/* The same of a record that is to stay as it is, for use on its twin. */
+void record_copy(saved_job_t *saved, const job_record_t *job);
+
+/* job is the saved record or, after a split, the rest of its array. */
+void record_restore(job_record_t *job, saved_job_t *saved);
 void record_forget(saved_job_t *saved);
+
+void record_set_string(char **field, const char *text);
 
 /* Touches no count. association may be NULL. */
 void record_set_partition(job_record_t *job, part_record_t *partition,

@@ -16,24 +16,6 @@ uint32_t request_minutes(const job_record_t *job,
 						 : partition->default_time;
 }
 
-static uint64_t find_default(list_t *defaults, uint16_t type)
-{
-	job_defaults_t *entry;
-
-	list_each (entry, defaults)
-		if (entry->type == type)
-			return entry->value;
-	return 0;
-}
-
-/* A partition's JOB_DEF_CPU_PER_GPU or JOB_DEF_MEM_PER_GPU, or 0. */
-static uint64_t gpu_default(const part_record_t *partition, uint16_t type)
-{
-	uint64_t own = find_default(partition->job_defaults_list, type);
-
-	return own ? own : find_default(slurm_conf.job_defaults_list, type);
-}
-
 static void read_cpus(request_t *request, const job_details_t *details)
 {
 	uint32_t on_each = or_one(details->pn_min_cpus);
@@ -82,9 +64,10 @@ static void read_gpus(request_t *request, const layout_t *layout,
 	if (request->total.gpus <= 0)
 		return;
 	if (cpus_each <= 0 && !(job->bit_flags & JOB_CPUS_SET))
-		cpus_each = gpu_default(partition, JOB_DEF_CPU_PER_GPU);
+		cpus_each = layout_gpu_default(partition, JOB_DEF_CPU_PER_GPU);
 	if (memory_each <= 0 && !(job->bit_flags & JOB_MEM_SET))
-		memory_each = gpu_default(partition, JOB_DEF_MEM_PER_GPU);
+		memory_each =
+			layout_gpu_default(partition, JOB_DEF_MEM_PER_GPU);
 	request->per_node.cpus = fmax(request->per_node.cpus,
 				      cpus_each * request->per_node.gpus);
 	request->total.cpus =
@@ -134,8 +117,7 @@ static uint32_t usable_threads(const job_record_t *job,
 static double add_idle_threads(request_t *request, uint32_t usable,
 			       const partition_t *partition)
 {
-	double factor =
-		fmax((double) partition->least_unit[UNIT_CORE] / usable, 1);
+	double factor = fmax((double) partition->least_threads / usable, 1);
 
 	request->spares_threads = usable < NO_VAL16;
 	request->total.cpus *= factor;
@@ -145,8 +127,9 @@ static double add_idle_threads(request_t *request, uint32_t usable,
 
 static void round_up_cpus(request_t *request, const partition_t *partition)
 {
-	unit_t unit = request->whole_nodes ? UNIT_NODE : UNIT_CORE;
-	double step = MAX(partition->least_unit[unit], 1);
+	double step = fmax(request->whole_nodes ? partition->smallest.cpus
+						: partition->least_threads,
+			   1);
 
 	request->total.cpus = step * fmax(ceil(request->total.cpus / step),
 					  request->min_nodes);
@@ -167,9 +150,12 @@ request_t request_of(const layout_t *layout, const job_record_t *job,
 			       layout->gives_whole_nodes ||
 			       !partition->record->max_share,
 	};
-
 	double idle_factor;
 
+	if (!job->qos_ptr || !(job->qos_ptr->flags & QOS_FLAG_PART_MAX_NODE))
+		request.max_nodes =
+			MIN(request.max_nodes, MAX(partition->record->max_nodes,
+						   request.min_nodes));
 	read_cpus(&request, details);
 	read_gpus(&request, layout, job, partition->record);
 	if (request.max_nodes == 1)
@@ -190,55 +176,82 @@ request_t request_of(const layout_t *layout, const job_record_t *job,
 	return request;
 }
 
-uint64_t request_shape(const job_record_t *job)
+request_t request_of_waiter(const layout_t *layout, const job_record_t *job,
+			    const partition_t *partition)
+{
+	request_t request = request_of(layout, job, partition);
+
+	if (job->time_min && job->time_min != NO_VAL)
+		request.limit =
+			earlier(request.limit, (time_t) job->time_min * 60);
+	return request;
+}
+
+static uint64_t hash_of(const uint64_t *numbers, size_t number_count,
+			const char *const *texts, size_t text_count)
+{
+	uint64_t hash = 0;
+
+	for (size_t i = 0; i < number_count; i++)
+		hash = hash_mix(hash, numbers[i]);
+	for (size_t i = 0; i < text_count; i++)
+		if (texts[i])
+			hash = hash_mix(hash + i, predictor_hash(texts[i]));
+	return hash;
+}
+
+uint64_t request_size(const job_record_t *job)
 {
 	const job_details_t *details = job->details;
 	const multi_core_data_t *cores =
 		details->mc_ptr ? details->mc_ptr : &(multi_core_data_t){ 0 };
 	const uint64_t numbers[] = {
-		(uint64_t) job->user_id << 32 | job->assoc_id,
-		(uint64_t) job->qos_id << 32 | job->time_limit,
 		(uint64_t) details->min_cpus << 32 | details->pn_min_cpus,
+		(uint64_t) details->orig_min_cpus << 32 |
+			details->orig_pn_min_cpus,
 		(uint64_t) details->min_nodes << 32 | details->max_nodes,
 		(uint64_t) details->num_tasks << 32 | details->pn_min_tmp_disk,
-		(uint64_t) details->cpus_per_task << 32 |
+		(uint64_t) details->orig_cpus_per_task << 48 |
+			(uint64_t) details->cpus_per_task << 32 |
 			(uint64_t) details->ntasks_per_node << 16 |
 			details->contiguous << 8 | details->whole_node,
 		details->pn_min_memory,
-		job->bit_flags & (JOB_MEM_SET | JOB_CPUS_SET),
-		job->deadline,
-		(uint64_t) job->req_switch << 32 |
-			(uint64_t) details->core_spec << 8 |
-			details->overcommit,
+		details->orig_pn_min_memory,
+		job->bit_flags & (JOB_MEM_SET | JOB_CPUS_SET | SPREAD_JOB |
+				  USE_MIN_NODES | GRES_ENFORCE_BIND),
+		(uint64_t) details->task_dist << 32 |
+			(uint64_t) details->core_spec << 16 |
+			details->share_res << 8 | details->overcommit,
 		(uint64_t) cores->threads_per_core << 48 |
 			(uint64_t) cores->ntasks_per_core << 32 |
 			(uint64_t) cores->cores_per_socket << 16 |
 			cores->sockets_per_node,
+		(uint64_t) cores->ntasks_per_socket << 16 |
+			details->ntasks_per_tres,
 	};
 	const char *const texts[] = {
-		details->features,
-		details->req_nodes,
-		details->exc_nodes,
-		job->licenses,
-		job->tres_per_job,
-		job->tres_per_node,
-		job->tres_per_task,
-		job->tres_per_socket,
-		job->cpus_per_tres,
-		job->mem_per_tres,
-		job->assoc_id ? NULL : job->account,
-		job->alloc_node,
-		job->mcs_label,
-		COMPAT_EXTRA(job),
+		details->features,  details->req_nodes,	  details->exc_nodes,
+		job->licenses,	    job->tres_per_job,	  job->tres_per_node,
+		job->tres_per_task, job->tres_per_socket, job->cpus_per_tres,
+		job->mem_per_tres,  COMPAT_EXTRA(job),
 	};
-	uint64_t shape = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
-		shape = hash_mix(shape, numbers[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
-		if (texts[i])
-			shape = hash_mix(shape + i, predictor_hash(texts[i]));
-	return shape;
+	return hash_of(numbers, ARRAY_SIZE(numbers), texts, ARRAY_SIZE(texts));
+}
+
+uint64_t request_shape(const job_record_t *job)
+{
+	const uint64_t numbers[] = {
+		request_size(job),
+		(uint64_t) job->user_id << 32 | job->assoc_id,
+		(uint64_t) job->qos_id << 32 | job->time_limit,
+		job->deadline,
+		(uint64_t) job->req_switch << 32 | request_can_requeue(job),
+	};
+	const char *const texts[] = { job->assoc_id ? NULL : job->account,
+				      job->alloc_node, job->mcs_label };
+
+	return hash_of(numbers, ARRAY_SIZE(numbers), texts, ARRAY_SIZE(texts));
 }
 
 static bool has_gres(const node_record_t *node, const gres_state_t *wanted)
@@ -260,40 +273,117 @@ static bool has_gres(const node_record_t *node, const gres_state_t *wanted)
 	return false;
 }
 
-static void drop_lacking_gres(const job_record_t *job,
-			      const partition_t *partition, bitstr_t *nodes)
+static bool has_all_gres(const job_record_t *job, const node_record_t *node)
 {
 	gres_state_t *wanted;
 
 	list_each (wanted, job->gres_list_req)
-		array_each (n, partition->nodes)
-			if (!node_record_table_ptr[*n] ||
-			    !has_gres(node_record_table_ptr[*n], wanted))
-				bit_clear(nodes, *n);
+		if (!has_gres(node, wanted))
+			return false;
+	return true;
 }
 
-bitstr_t *request_suited_nodes(job_record_t *job, const partition_t *partition)
+/* Slurm's filters go by the list in use, which may be a mere preference. */
+static bool filter(job_record_t *job, bitstr_t *nodes, features_t features)
 {
-	job_details_t *details = job->details;
-	bitstr_t *nodes = bit_copy(partition->bitmap);
-	list_t *in_use = details->feature_list_use;
 	bool has_alternatives = false;
-	int status = SLURM_SUCCESS;
+	job_details_t *details = job->details;
+	list_t *in_use = details->feature_list_use;
+	uint64_t memory = details->pn_min_memory;
+	int status;
 
-	if (details->exc_node_bitmap)
-		bit_and_not(nodes, details->exc_node_bitmap);
-	drop_lacking_gres(job, partition, nodes);
-	/* Active features only: no node is rebooted for a guest. */
-	if (details->feature_list) {
-		details->feature_list_use = details->feature_list;
+	details->feature_list_use = details->feature_list;
+	details->pn_min_memory = 0; /* it may be another partition's default */
+	status = job_req_node_filter(job, nodes, true);
+	if (!status && features == FEATURES_ACTIVE && details->feature_list)
 		status = valid_feature_counts(job, true, nodes,
 					      &has_alternatives);
-		details->feature_list_use = in_use;
-	}
-	if (status != SLURM_SUCCESS ||
-	    (details->req_node_bitmap &&
-	     !bit_super_set(details->req_node_bitmap, nodes)))
+	details->pn_min_memory = memory;
+	details->feature_list_use = in_use;
+	return status == SLURM_SUCCESS;
+}
+
+static bitstr_t *filtered_nodes(job_record_t *job, const partition_t *partition,
+				features_t features)
+{
+	bitstr_t *nodes = bit_copy(partition->bitmap);
+
+	if (job->details->exc_node_bitmap)
+		bit_and_not(nodes, job->details->exc_node_bitmap);
+	if (!filter(job, nodes, features))
 		FREE_NULL_BITMAP(nodes);
+	return nodes;
+}
+
+bitstr_t *request_considered_nodes(job_record_t *job,
+				   const partition_t *partition)
+{
+	return filtered_nodes(job, partition, FEATURES_ANY);
+}
+
+bitstr_t *request_suited_nodes(job_record_t *job, const partition_t *partition,
+			       features_t features)
+{
+	bitstr_t *nodes = filtered_nodes(job, partition, features);
+	bitstr_t *required = job->details->req_node_bitmap;
+
+	if (!nodes)
+		return NULL;
+	bitmap_each (n, nodes)
+		if (!has_all_gres(job, node_record_table_ptr[n]) ||
+		    !compat_meets_extra(job, node_record_table_ptr[n]))
+			bit_clear(nodes, n);
+	if (required && !bit_super_set(required, nodes))
+		FREE_NULL_BITMAP(nodes);
+	return nodes;
+}
+
+static bool is_enough(const layout_t *layout, const request_t *request,
+		      bitstr_t *nodes)
+{
+	tally_t tally = { 0 };
+
+	bitmap_each (n, nodes)
+		tally_add(&tally, request_share(request, &layout->nodes[n],
+						layout->nodes[n].size));
+	return request_met(request, &tally);
+}
+
+bitstr_t *request_wanted_nodes(const layout_t *layout, job_record_t *job,
+			       const request_t *request,
+			       const partition_t *partition)
+{
+	bitstr_t *nodes = request_suited_nodes(job, partition, FEATURES_ANY);
+	bitstr_t *required = job->details->req_node_bitmap;
+
+	if (!nodes)
+		return NULL;
+	if (required && is_enough(layout, request, required))
+		bit_and(nodes, required);
+	bitmap_each (n, nodes)
+		if (request_share(request, &layout->nodes[n],
+				  layout->nodes[n].size)
+			    .cpus <= 0)
+			bit_clear(nodes, n);
+	return nodes;
+}
+
+bitstr_t *request_alternatives(const job_record_t *job)
+{
+	job_feature_t *feature;
+	bitstr_t *nodes = NULL;
+	bool follows = false;
+
+	list_each (feature, job->details->feature_list) {
+		bool leads = feature->op_code == FEATURE_OP_MOR;
+
+		if ((leads || follows) && feature->node_bitmap_active) {
+			if (!nodes)
+				nodes = bit_alloc(node_record_count);
+			bit_or(nodes, feature->node_bitmap_active);
+		}
+		follows = leads;
+	}
 	return nodes;
 }
 
@@ -313,7 +403,7 @@ resources_t request_share(const request_t *request, const node_t *node,
 				 floor(free.memory / request->memory_per_cpu));
 	/* Whole tasks only, but the total counts the cores that they touch. */
 	if (request->cpus_per_task > 1) {
-		double core = node->unit_cpus[UNIT_CORE];
+		double core = node->threads;
 
 		free.cpus =
 			core * ceil((free.cpus -

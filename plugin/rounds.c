@@ -1,5 +1,6 @@
 #include "plugin/rounds.h"
 
+#include "plugin/audit.h"
 #include "plugin/explain.h"
 #include "plugin/files.h"
 #include "plugin/homecoming.h"
@@ -278,6 +279,7 @@ void rounds_finish(rounds_t *rounds)
 		status_write(rounds->balancer, &rounds->status,
 			     "slurmctld has unloaded it");
 	}
+	audit_finish();
 	passes_free(rounds->passes);
 	balancer_free(rounds->balancer);
 	xfree(rounds);

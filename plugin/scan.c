@@ -42,6 +42,33 @@ static void follow_backfill(balancer_t *balancer)
 		balancer->backfill_done = balancer->backfill_begun;
 }
 
+/* Only to tell the cheaper of two receivers; a bill is judged in full later. */
+static resources_t price_of(const layout_t *layout, const part_record_t *record)
+{
+	assoc_mgr_lock_t locks = { .tres = READ_LOCK };
+	const double *weights = record->billing_weights;
+	resources_t price = { .cpus = 1 };
+	double gpus = 0;
+
+	if (!weights || !record->tres_cnt)
+		return price;
+	price.cpus = weights[TRES_ARRAY_CPU];
+	price.memory = layout->schedules_memory ? weights[TRES_ARRAY_MEM] : 0;
+	assoc_mgr_lock(&locks);
+	for (int i = 0; i < slurmctld_tres_cnt; i++) {
+		const char *name = assoc_mgr_tres_name_array[i];
+
+		if (xstrcmp(name, "gres/gpu") &&
+		    xstrncmp(name, "gres/gpu:", strlen("gres/gpu:")))
+			continue;
+		price.gpus += weights[i] * record->tres_cnt[i];
+		gpus = fmax(gpus, record->tres_cnt[i]);
+	}
+	assoc_mgr_unlock(&locks);
+	price.gpus /= fmax(gpus, 1);
+	return price;
+}
+
 static void reset_partition(balancer_t *balancer, int index)
 {
 	const part_record_t *record = balancer->layout.partitions[index].record;
@@ -49,6 +76,8 @@ static void reset_partition(balancer_t *balancer, int index)
 	census_t *census = &balancer->census[index];
 
 	*view = (partition_view_t){ .up = record->state_up == PARTITION_UP,
+				    .price =
+					    price_of(&balancer->layout, record),
 				    .donor = view->donor };
 	census->queue.count = census->others.count = 0;
 	census->shared_count = census->waiting = census->guests_in =

@@ -2,12 +2,14 @@
 
 #include <ctype.h>
 
-static reason_t blocked_by_state_reason(const job_record_t *job)
+static reason_t blocked_by_state_reason(const job_record_t *job, time_t now)
 {
 	switch (job->state_reason) {
 	case WAIT_NO_REASON:
 	case WAIT_PRIORITY:
 	case WAIT_RESOURCES:
+	case WAIT_RESERVATION: /* somebody else's, on the nodes of home */
+	case FAIL_DEFER:
 	/* These two stand long after they have ceased to hold. */
 	case WAIT_TIME:
 	case WAIT_ARRAY_TASK_LIMIT:
@@ -23,7 +25,11 @@ static reason_t blocked_by_state_reason(const job_record_t *job)
 	case WAIT_PART_INACTIVE:
 		return REASON_HOME_DOWN;
 	case WAIT_LICENSES:
-		return REASON_LICENSE;
+		/* Slurm may not look again until the job is first in line. */
+		return license_job_test((job_record_t *) job, now, true) ==
+				       SLURM_SUCCESS
+			       ? REASON_NONE
+			       : REASON_LICENSE;
 	default:
 		return REASON_HOME_LIMIT;
 	}
@@ -44,7 +50,7 @@ reason_t standing_blocked(const job_record_t *job, time_t now)
 		return REASON_NOT_RUNNABLE;
 	if (job->resv_name)
 		return REASON_RESERVATION;
-	return blocked_by_state_reason(job);
+	return blocked_by_state_reason(job, now);
 }
 
 static bool comment_says(const job_record_t *job, const char *word)
@@ -81,10 +87,14 @@ static bool is_opted_out(const job_record_t *job,
 {
 	if (comment_says(job, "spillway:no") || is_skipped(job, home))
 		return true;
-	if (home->jobs == JOBS_ALL || comment_says(job, "spillway:yes"))
+	if (comment_says(job, "spillway:yes"))
 		return false;
-	return home->jobs == JOBS_OPT_IN ||
-	       !(job->bit_flags & JOB_PART_ASSIGNED);
+	if (home->jobs == JOBS_OPT_IN)
+		return true;
+	/* A program that named a partition may look for its jobs only there. */
+	return !(job->bit_flags & JOB_PART_ASSIGNED) &&
+	       (home->jobs == JOBS_UNPINNED ||
+		settings_list_matches(home->skip_names, job->name));
 }
 
 reason_t standing_pinned(const job_record_t *job,
@@ -101,6 +111,7 @@ reason_t standing_pinned(const job_record_t *job,
 	/* An expedited requeue could restart a guest before it is sent home. */
 	if (job->preempt_in_progress || job->reboot ||
 	    job->details->expanding_jobid || !job->details->min_nodes ||
+	    (job->details->whole_node & WHOLE_TOPO) ||
 	    (job->bit_flags & (CRON_JOB | EXPEDITED_REQUEUE)) ||
 	    compat_has_several_qos(job))
 		return REASON_SPECIAL;
@@ -117,4 +128,22 @@ uint32_t standing_throttle(const job_record_t *job)
 		return INFINITE;
 	return array->max_run_tasks -
 	       MIN(array->max_run_tasks, array->tot_run_tasks);
+}
+
+float standing_of(const job_record_t *job)
+{
+	int64_t nice = (int64_t) job->details->nice - NICE_OFFSET;
+	double age = job->prio_factors && !job->direct_set_prio
+			     ? job->prio_factors->priority_age
+			     : 0;
+
+	/* priority/basic is nothing but age and nice. */
+	if (xstrcmp(slurm_conf.priority_type, "priority/multifactor"))
+		return nice > 0 ? 0 : nice < 0 ? 4 : 1;
+	/* Slurm cuts a priority off at 1, however nice the job is. */
+	if (nice > 0 && job->priority <= 1)
+		return 0;
+	/* What is slight beside the weight of age makes no difference. */
+	return fmax(job->priority - age,
+		    1 + slurm_conf.priority_weight_age / 100.0);
 }

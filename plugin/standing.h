@@ -14,6 +14,9 @@ reason_t standing_blocked(const job_record_t *job, time_t now);
 reason_t standing_pinned(const job_record_t *job,
 			 const partition_settings_t *home);
 
+/* Its priority, less what its age adds. */
+float standing_of(const job_record_t *job);
+
 /* Whether the record stands for an array's tasks that have no record yet. */
 static inline bool is_array_remainder(const job_record_t *job)
 {

@@ -35,7 +35,7 @@ void status_print_partition(FILE *out, const balancer_t *balancer, int index)
 	const partition_view_t *view = &balancer->views[index];
 	const tuned_partition_t *tuned = &balancer->tuned[index];
 	const census_t *census = &balancer->census[index];
-	knobs_t knobs = rule_effective_knobs(view->knobs);
+	knobs_t knobs = census->in_force;
 
 	fputs("{\"name\":", out);
 	output_string(out, settings->name);

@@ -3,6 +3,8 @@
 enum {
 	RECENT_MOVES = 16384,
 	FAILURES_TO_CLOSE = 5,
+	/* So that no user closes a route to the others alone */
+	MOST_FAILURES_OF_ONE = 3,
 	CLOSED_SECONDS = 600
 };
 
@@ -23,6 +25,7 @@ static void free_route(void *item)
 
 	xfree(route->from);
 	xfree(route->to);
+	xfree(route->failing.items);
 	xfree(route);
 }
 
@@ -79,28 +82,94 @@ const move_record_t *traffic_find_move(const traffic_t *traffic,
 	return NULL;
 }
 
+static failing_user_t *find_failing(const route_t *route, uid_t user)
+{
+	array_each (failing, route->failing)
+		if (failing->user == user)
+			return failing;
+	return NULL;
+}
+
+static void forget_old_failures(route_t *route, time_t now)
+{
+	size_t kept = 0;
+
+	array_each (failing, route->failing)
+		if (now - failing->last_failure <= CLOSED_SECONDS)
+			route->failing.items[kept++] = *failing;
+	route->failing.count = kept;
+}
+
+static void note_success(route_t *route, uid_t user)
+{
+	array_each (failing, route->failing) {
+		failing->unanswered = 0;
+		if (failing->user == user)
+			failing->failures = 0;
+	}
+}
+
+static void close_if_several_fail(route_t *route, time_t now)
+{
+	uint32_t weight = 0, failures = 0, users = 0;
+
+	array_each (failing, route->failing) {
+		weight += MIN(failing->unanswered, MOST_FAILURES_OF_ONE);
+		failures += failing->unanswered;
+		users += failing->unanswered > 0;
+	}
+	if (weight < FAILURES_TO_CLOSE)
+		return;
+	say("close from=%s to=%s reason=route_closed failures=%u for=%ds "
+	    "users=%u",
+	    route->from, route->to, failures, CLOSED_SECONDS, users);
+	route->closed_until = now + CLOSED_SECONDS;
+	route->failing.count = 0;
+}
+
+static void note_failure(route_t *route, uid_t user, time_t now)
+{
+	failing_user_t *failing = find_failing(route, user);
+
+	if (!failing) {
+		failing = array_push(route->failing);
+		*failing = (failing_user_t){ .user = user };
+	}
+	if (failing->closed_until > now)
+		return;
+	failing->last_failure = now;
+	failing->unanswered++;
+	if (++failing->failures == FAILURES_TO_CLOSE) {
+		say("close from=%s to=%s reason=route_closed failures=%u "
+		    "for=%ds uid=%u",
+		    route->from, route->to, failing->failures, CLOSED_SECONDS,
+		    user);
+		failing->closed_until = now + CLOSED_SECONDS;
+		failing->failures = 0;
+	}
+	close_if_several_fail(route, now);
+}
+
 void traffic_guest_ended(traffic_t *traffic, const partition_t *from,
-			 const partition_t *to, bool failed, time_t now)
+			 const partition_t *to, uid_t user, bool failed,
+			 time_t now)
 {
 	route_t *route = route_between(traffic, from, to);
 
-	if (!failed || now - route->last_failure > CLOSED_SECONDS)
-		route->failures = 0;
-	if (!failed || route->closed_until > now)
-		return;
-	route->last_failure = now;
-	if (++route->failures < FAILURES_TO_CLOSE)
-		return;
-	say("close from=%s to=%s reason=route_closed failures=%u for=%ds",
-	    route->from, route->to, route->failures, CLOSED_SECONDS);
-	route->closed_until = now + CLOSED_SECONDS;
-	route->failures = 0;
+	forget_old_failures(route, now);
+	if (!failed)
+		note_success(route, user);
+	else if (route->closed_until <= now)
+		note_failure(route, user, now);
 }
 
 time_t traffic_closed_for(const traffic_t *traffic, const partition_t *from,
-			  const partition_t *to, time_t now)
+			  const partition_t *to, uid_t user, time_t now)
 {
 	const route_t *route = find_route(traffic, key_of(from, to));
+	const failing_user_t *failing =
+		route ? find_failing(route, user) : NULL;
+	time_t until = failing ? failing->closed_until : 0;
 
-	return route ? MAX(route->closed_until - now, 0) : 0;
+	return route ? MAX(MAX(route->closed_until, until) - now, 0) : 0;
 }

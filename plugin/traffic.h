@@ -1,18 +1,27 @@
 /*
  * The moves made so far: totals by route, the latest in full, and the routes
- * that are closed because their guests keep failing.
+ * that are closed to a user whose guests keep failing, or to all if several
+ * users' do.
  */
 #ifndef SPILLWAY_TRAFFIC_H
 #define SPILLWAY_TRAFFIC_H
 
 #include "plugin/layout.h"
 
+/* A user whose guests have failed on a route lately. */
+typedef struct {
+	uid_t user;
+	uint32_t failures;   /* in a row */
+	uint32_t unanswered; /* since anybody's guest last did well */
+	time_t last_failure, closed_until;
+} failing_user_t;
+
 typedef struct {
 	uint64_t key;
 	char *from, *to;
 	uint64_t moves;
-	uint32_t failures; /* in a row */
-	time_t last_failure, closed_until;
+	ARRAY(failing_user_t) failing;
+	time_t closed_until; /* to everybody */
 } route_t;
 
 /* The numbers behind one move. */
@@ -41,11 +50,12 @@ const move_record_t *traffic_find_move(const traffic_t *traffic,
 
 /* failed means that the guest went wrong within seconds of its start. */
 void traffic_guest_ended(traffic_t *traffic, const partition_t *from,
-			 const partition_t *to, bool failed, time_t now);
+			 const partition_t *to, uid_t user, bool failed,
+			 time_t now);
 
-/* Returns for how many more seconds the route is closed, or 0. */
+/* Returns for how many more seconds the route is closed to the user, or 0. */
 time_t traffic_closed_for(const traffic_t *traffic, const partition_t *from,
-			  const partition_t *to, time_t now);
+			  const partition_t *to, uid_t user, time_t now);
 
 enum {
 	QUICK_FAILURE_SECONDS = 15

@@ -2,6 +2,7 @@
 #ifndef SPILLWAY_UTIL_H
 #define SPILLWAY_UTIL_H
 
+#include <math.h>
 #include <time.h>
 
 #include "plugin/compat.h"
@@ -66,10 +67,42 @@ static inline void iterator_cleanup(list_itr_t **iterator)
 		     (list) ? list_iterator_create(list) : NULL;               \
 	     item##_at && ((item) = list_next(item##_at));)
 
+/* Walks the set bits. */
+#define bitmap_each(n, bits)                                                   \
+	for (int n = bit_ffs(bits), n##_last = n < 0 ? -2 : bit_fls(bits);     \
+	     n <= n##_last; n++)                                               \
+		if (bit_test(bits, n))
+
+/* bits may be NULL, or too short. */
+static inline bool has_bit(bitstr_t *bits, uint32_t bit)
+{
+	return bits && bit < bit_size(bits) && bit_test(bits, bit);
+}
+
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 {
 	hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
 	return hash ^ (hash >> 29);
+}
+
+enum {
+	SECONDS_TEXT = 24
+};
+
+/* Fills text, which has room for SECONDS_TEXT, and returns it. */
+static inline const char *spell_seconds(char *text, double seconds)
+{
+	snprintf(text, SECONDS_TEXT, isinf(seconds) ? "UNLIMITED" : "%.0fs",
+		 seconds);
+	return text;
+}
+
+/* One of Slurm's own SchedulerParameters, such as "max_rpc_cnt=", or 0. */
+static inline long scheduler_parameter(const char *key)
+{
+	const char *found = xstrcasestr(slurm_conf.sched_params, key);
+
+	return found ? strtol(found + strlen(key), NULL, 10) : 0;
 }
 
 static inline double clock_seconds(clockid_t clock)

@@ -60,9 +60,9 @@ configure_with_slurm() {
 }
 
 @test "a release that has not been run gets a warning" {
-	releases 23.02.7 23.02.7
+	releases 99.05.1 99.05.1
 	run -0 configure_with_slurm
-	[[ $output == *'WARNING: Spillway has not been run on Slurm 23.02.7'* ]]
+	[[ $output == *'WARNING: Spillway has not been run on Slurm 99.05.1'* ]]
 }
 
 @test "a configured source of a known release is used as it is" {

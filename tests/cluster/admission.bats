@@ -5,10 +5,6 @@
 
 load balancing
 
-own_job() {
-	as "$USER_A" submit -p a "$@"
-}
-
 # forbids REASON SETTING UNDO [SBATCH OPTION]...: b refuses a job, then takes it.
 forbids() {
 	local job
@@ -160,7 +156,8 @@ forbids() {
 @test "whole nodes are traded only for their like" {
 	balance 'spillway_routes=a>b/c>d' -p a:1x4 -p 'b:1x4 OverSubscribe=EXCLUSIVE' \
 		-p 'c:1x4 OverSubscribe=EXCLUSIVE' -p 'd:1x4 RealMemory=4000'
-	fill a && fill c
+	fill a
+	fill c
 	is_refused "$(own_job)" more_cpus
 	moves "$(own_job -n 4)"
 	is_refused "$(own_job -p c --mem 0)" '(memory|above_t1)' c
@@ -195,7 +192,8 @@ forbids() {
 	a_to_b -p a:1x2 -p 'b:2x2 PriorityTier=9' 'PartitionName=scavenger Nodes=b-[1-2]' \
 		PreemptType=preempt/partition_prio PreemptMode=CANCEL
 	fill a
-	occupy scavenger -w b-1 && occupy scavenger -w b-2
+	occupy scavenger -w b-1
+	occupy scavenger -w b-2
 	is_refused "$(own_job -c 2)" no_nodes
 	holds_for 1 jobs_are 2 -t running -p scavenger
 }
@@ -213,7 +211,8 @@ forbids() {
 	cancel_all
 	scontrol update partition=a AllowQos=ALL
 	wait_until job_is "$(own_job -q high -n 2)" RUNNING a
-	occupy b -w b-1 && occupy b -w b-2
+	occupy b -w b-1
+	occupy b -w b-2
 	is_refused "$(own_job -q high -c 2)" no_nodes
 	jobs_are 2 -t running -p b
 }

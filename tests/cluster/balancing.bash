@@ -26,10 +26,11 @@ log_has_more_than() {
 }
 
 # occupy PARTITION [SBATCH OPTION]...: runs a job that stays there; prints its id.
+# Inside $(...) a failure ends nothing by itself, so it returns by hand.
 occupy() {
 	local job
-	job=$(submit -p "$1" --comment spillway:no "${@:2}")
-	wait_until job_is "$job" RUNNING "$1"
+	job=$(submit -p "$1" --comment spillway:no "${@:2}") || return
+	wait_until job_is "$job" RUNNING "$1" || return
 	echo "$job"
 }
 
@@ -106,4 +107,53 @@ partition_qos() {
 	manage add qos "$1" "${@:2}"
 	controller_knows "^QOS=$1\\("
 	scontrol update partition="$1" qos="$1"
+}
+
+# The same in slurm.conf, so that it outlasts a restart or a reconfigure.
+lasting_partition_qos() {
+	partition_qos "$@"
+	sandbox set "$(grep "^PartitionName=$1 " "$CLUSTER/slurm.conf") QOS=$1"
+}
+
+# gets JOB PATTERN: the TRES that a running job was given.
+gets() {
+	local given
+	given=$(job_field "$1" tres-alloc)
+	[[ ,$given, =~ ,$2, ]] || {
+		echo "job $1 has $given, not $2" >&2
+		return 1
+	}
+}
+
+# An ordinary user's job in a, since Slurm waives much for root.
+own_job() {
+	as "$USER_A" submit -p a "$@"
+}
+
+# needs_slurm RELEASE: such as 24.05, or any later one.
+needs_slurm() {
+	local release
+	release=$(PATH=${SLURM_PREFIX:+$SLURM_PREFIX/sbin:}$PATH:/usr/sbin slurmctld -V)
+	printf '%s\n' "$1" "${release#* }" | sort -CV || skip "needs Slurm $1"
+}
+
+# switches LINE...: restarts the cluster with topology/tree and these lines.
+switches() {
+	printf '%s\n' "$@" >"$CLUSTER/topology.conf"
+	sandbox stop slurmctld
+	echo TopologyPlugin=topology/tree >>"$CLUSTER/slurm.conf"
+	sandbox start slurmctld
+}
+
+backfill_cycles() {
+	sdiag | sed -n '/^Backfilling stats/,$ s/^\s*Total cycles: //p'
+}
+
+has_cycled() {
+	(($(backfill_cycles) > $1))
+}
+
+# Waits until backfill has planned all jobs afresh.
+replan() {
+	wait_until has_cycled $(($(backfill_cycles) + 1))
 }

@@ -16,7 +16,7 @@ setup() {
 conf() {
 	printf '%s\n' ClusterName=test SlurmctldHost=127.0.0.1 "PluginDir=$plugins" \
 		SchedulerType=sched/spillway SelectType=select/cons_tres \
-		SelectTypeParameters=CR_Core_Memory ${1:+"SchedulerParameters=$1"} \
+		SelectTypeParameters=CR_Core_Memory ${1:+"SchedulerParameters=bf_window_linear=60,$1"} \
 		'NodeName=DEFAULT CPUs=4 RealMemory=4000' 'NodeName=n[1-9]' "${@:2}" >slurm.conf
 }
 
@@ -135,9 +135,26 @@ gives() {
 	gives '' '' OverSubscribe=FORCE:1
 	gives warning:preemptible '' '' '' "${tiers[@]}"
 	gives '' '' PreemptMode=OFF '' "${tiers[@]}"
-	gives '' '' '' spillway_allow=preemptible "${tiers[@]}"
+	gives note:preemptible '' '' spillway_allow=preemptible "${tiers[@]}"
+	gives warning:preemptible '' PreemptMode=CANCEL spillway_allow=preemptible "${tiers[@]}"
+	gives warning:preemptible '' '' '' "${tiers[@]}" 'PartitionName=staff Nodes=ALL PriorityTier=9 AllowGroups=root'
+	gives '' '' '' '' "${tiers[@]}" 'PartitionName=all Nodes=n1 PriorityTier=9'
+	gives '' '' '' '' "${tiers[@]::2}" 'PartitionName=top Nodes=n4 PriorityTier=9 RootOnly=YES'
 	gives warning:asleep '' 'Nodes=c[1-2]' '' "$cloud"
 	gives '' '' 'Nodes=c[1-2]' spillway_allow=power_up "$cloud"
+}
+
+@test "routes that would hide a job, or cost it its overtime" {
+	gives warning:hidden '' Hidden=YES
+	gives '' Hidden=YES Hidden=YES
+	gives note:time_limit OverTimeLimit=5 ''
+}
+
+@test "it mentions linear windows where they are not set" {
+	route '' ''
+	sed -i 's/bf_window_linear=60,//' slurm.conf
+	finds note:end_window
+	spillway check --strict | grep -F bf_window_linear=60
 }
 
 @test "routes that carry only some jobs get a note" {
@@ -218,7 +235,7 @@ refused() {
 
 @test "the plugin refuses what check says it will" {
 	start_cluster -p a:1x2 -p b:1x2 -p c:1x1 -p 'cloud:1x2 State=CLOUD' \
-		--params 'spillway_routes=a>b'
+		--params 'bf_window_linear=60,spillway_routes=a>b'
 	wait_until job_is "$(submit -p a -n 2)" RUNNING a
 	while read -r reason words; do
 		sandbox set "PartitionName=b $words"
@@ -234,7 +251,7 @@ refused() {
 }
 
 @test "whole nodes at home do not fit smaller ones" {
-	start_cluster -p 'a:1x2 OverSubscribe=EXCLUSIVE' -p b:4x1 --params 'spillway_routes=a>b'
+	start_cluster -p 'a:1x2 OverSubscribe=EXCLUSIVE' -p b:4x1 --params 'bf_window_linear=60,spillway_routes=a>b'
 	wait_until job_is "$(submit -p a)" RUNNING a
 	agrees memory
 }

@@ -12,6 +12,9 @@ bats_require_minimum_version 1.5.0
 # shellcheck source-path=SCRIPTDIR
 source "${BASH_SOURCE[0]%/*}/../../contrib/lib/common.sh"
 
+# The plugin then compares each job's whole record with what it was.
+export SPILLWAY_AUDIT=1
+
 # sandbox COMMAND [ARGUMENT]...: contrib/sandbox on this test's cluster, as in
 # "sandbox kill slurmctld", "sandbox start slurmd-a-1" or "sandbox set LINE".
 sandbox() {
@@ -41,7 +44,8 @@ check_valgrind() {
 		END { exit found }'
 }
 
-# Fails if slurmctld had died, does not end cleanly or has a sanitizer's report.
+# Fails if slurmctld had died, does not end cleanly, or has a report of a sanitizer
+# or of the audit.
 # KEEP_CLUSTER=1 keeps the folder.
 stop_cluster() {
 	local status=0 queue='' clients
@@ -55,6 +59,7 @@ stop_cluster() {
 	kill_trees "${clients[@]}"
 	[[ ! -e $CLUSTER/env ]] || sandbox down || status=1
 	check_valgrind || status=1
+	not grep -rh --include '*.log' 'spillway: audit' "$CLUSTER/log" || status=1
 	if ((status)) || [[ ! ${BATS_TEST_COMPLETED-} ]]; then
 		echo "$queue"
 		tail -n 60 "$CLUSTER"/log/{slurmctld,backup}.out 2>/dev/null || true

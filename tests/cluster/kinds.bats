@@ -7,7 +7,8 @@ load balancing
 @test "a job in a reservation stays, and a guest keeps out of one" {
 	a_to_b -p a:2x1 -p b:1x2
 	scontrol create reservation=mine nodes=a-2 users="$(id -un)" start=now duration=60
-	occupy a && occupy a --reservation mine
+	occupy a
+	occupy a --reservation mine
 	stays "$(submit -p a --reservation mine)"
 	scontrol create reservation=upkeep nodes=b-1 users=root flags=maint start=now+20minutes duration=60
 	is_refused "$(submit -p a -t 30)" no_nodes

@@ -164,16 +164,6 @@ saved_history() {
 	wait_until job_is "$guest" RUNNING b
 }
 
-@test "a route on which guests keep failing is closed, and others stay open" {
-	balance 'spillway_routes=a>b+c,spillway_max_guest_time@c=5m' -p a:1x1 -p b:1x1 -p c:1x1
-	fill a
-	array=$(submit -p a -a 1-20 --wrap 'exit 1')
-	wait_until 60 log_has 'spillway: close from=a to=b reason=route_closed failures=5 for=600s'
-	wait_until log_has "skip JobId=$array to=b reason=route_closed"
-	(($(log_count 'spillway: move ') <= 6))
-	moves "$(submit -p a -t 5)" c
-}
-
 @test "a plugin built for other records says so, and moves nothing" {
 	other=$BATS_TEST_TMPDIR/other
 	make -s -C "$build" padded-plugin PADDED="$other"

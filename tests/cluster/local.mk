@@ -7,3 +7,4 @@ padded-plugin: plugin/sched_spillway.la
 		$(filter-out %-scan.o,$(wildcard plugin/.libs/sched_spillway_la-*.o)) \
 		model/.libs/libmodel.a -lm
 .PHONY: padded-plugin
+EXTRA_DIST += tests/data/sites

@@ -49,7 +49,7 @@ load balancing
 	scancel "$blocker"
 	wait_until jobs_are 2 -t running -p a
 	[[ $(sdiag) == *'backfilled heterogeneous job components: 2'* ]]
-	not log_has 'spillway: move '
+	not log_has 'spillway: move |empty job list|Unspecified error'
 }
 
 @test "the marker joins the admin's own comment" {
@@ -89,6 +89,26 @@ load balancing
 	wait_until job_is "$job" PENDING a
 }
 
+@test "a requeued guest goes home though its node is set down while it ends" {
+	a_to_b --accounting -p a:1x1 -p b:2x1 KillWait=200
+	fill a
+	job=$(submit -p a --wrap 'trap "" TERM; touch ready; sleep 300')
+	moves "$job"
+	wait_until test -e ready
+	node=$(job_field "$job" NodeList)
+	scontrol requeue "$job"
+	is_paused() { (($(SLURM_TIME_FORMAT=%s job_field "$job" EligibleTime) > EPOCHSECONDS)); }
+	wait_until is_paused
+	job_is "$job" COMPLETING b
+	scontrol update node="$node" state=down reason=test
+	wait_until job_is "$job" PENDING a
+	stays "$job"
+	has_two_rows() {
+		[[ $(sacct -nPXaD -j "$job" -o partition,state | sort | paste -sd,) == 'a|PENDING,b|REQUEUED' ]]
+	}
+	wait_until has_two_rows
+}
+
 @test "jobs that race the receiver's own either start or keep their place" {
 	a_to_b -p a:1x1 -p b:1x1
 	fill a
@@ -101,7 +121,8 @@ load balancing
 		wait_until jobs_are 1 -t pending
 		job_is "$job" RUNNING b ||
 			{ job_is "$job" PENDING a && job_has "$job" PriorityLong "$priority"; }
-		scancel -n racer && scancel -n owner
+		scancel -n racer
+		scancel -n owner
 		wait_until jobs_are 1
 	done
 }
@@ -138,7 +159,8 @@ load balancing
 @test "a partition that the user sets by hand is the job's home" {
 	# Without accounting, Slurm 26.05 fails to change a job's partition.
 	balance 'spillway_routes=c>b' --accounting -p a:1x1 -p b:1x1 -p c:1x1
-	fill a && fill c
+	fill a
+	fill c
 	job=$(submit -p a)
 	stays "$job"
 	scontrol update job "$job" partition=c
@@ -160,7 +182,8 @@ load balancing
 
 @test "a job in several partitions is left alone, and is shared demand" {
 	balance spillway_groups=a+b+c -p a:1x2 -p b:1x2 -p c:1x2
-	fill a && fill b
+	fill a
+	fill b
 	job=$(submit -p a,b -n 2)
 	wait_until log_has "skip JobId=$job .*reason=multi_partition"
 	wait_until status_is '[p("a", "b", "c") | .level] == [1.5, 1.5, 0]'

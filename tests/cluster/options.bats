@@ -73,7 +73,8 @@ load balancing
 @test "a fixed number of neighbours is a hard limit" {
 	balance spillway_groups=a+b+c,spillway_neighbours=1,spillway_move_cost=1s \
 		-p a:1x1 -p b:1x1 -p c:1x1
-	fill a && fill b
+	fill a
+	fill b
 	job=$(submit -p a)
 	is_refused "$job" not_neighbour
 	stays "$job"
@@ -83,7 +84,8 @@ load balancing
 
 @test "a job that home cannot place moves after move_cost, though home has room" {
 	balance 'spillway_routes=a>b,spillway_move_cost=3s' -p a:2x2 -p b:1x2
-	occupy a -w a-1 && occupy a -w a-2
+	occupy a -w a-1
+	occupy a -w a-2
 	job=$(submit -p a -c 2)
 	moves "$job"
 	log_has "move JobId=$job .* waited=([3-9]|[1-9][0-9])s donor_level=100%"

@@ -92,7 +92,8 @@ only_short_guests_enter() {
 @test "every task of the owner's array is safe, not only the planned one" {
 	balance 'spillway_routes=a>b' -p a:1x1 -p b:2x2
 	fill a -t 600
-	occupy b -w b-1 && occupy b -w b-2
+	occupy b -w b-1
+	occupy b -w b-2
 	wait_until is_planned "$(submit -p b -c 2 -a 1-2)"
 	only_short_guests_enter
 }
@@ -125,7 +126,9 @@ only_short_guests_enter() {
 
 @test "shared nodes count once, and are no place to move to" {
 	a_to_b 'NodeName=n[1-3] CPUs=2' 'PartitionName=a Nodes=n[1-2]' 'PartitionName=b Nodes=n[2-3]'
-	occupy a -n 2 -w n1 && occupy b -w n2 && blocker=$(occupy b -n 2 -w n3)
+	occupy a -n 2 -w n1
+	occupy b -w n2
+	blocker=$(occupy b -n 2 -w n3)
 	wait_until status_is '[p("a", "b") | .level] == [0.75, 0.75]'
 	submit -p a -N 2 -n 4 --comment spillway:no
 	job=$(submit -p a -t 60)
@@ -174,7 +177,8 @@ only_short_guests_enter() {
 @test "an unplanned job that follows another waiting job is safe" {
 	balance 'spillway_routes=a>b,bf_interval=3600' -p a:1x1 -p b:3x2
 	fill a -t 600
-	occupy b -n 2 -w b-1 -t 5 && occupy b -n 2 -w b-3 -t 1200
+	occupy b -n 2 -w b-1 -t 5
+	occupy b -n 2 -w b-3 -t 1200
 	submit -p b -n 2 -x 'b-[2-3]' -t 5
 	submit -p b -N 2 -n 4
 	only_short_guests_enter

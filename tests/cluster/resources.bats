@@ -37,17 +37,6 @@ load balancing
 	is_refused "$(submit -p a --gres gpu:1)" 'dearer billing=21 home=6'
 }
 
-@test "a receiver's defaults per GPU may not add CPUs or take memory" {
-	balance 'spillway_routes=a>b+c' -p 'a:1x8 Gres=gpu:1 DefCpuPerGPU=2 DefMemPerGPU=2000' \
-		-p 'b:1x8 Gres=gpu:1 DefCpuPerGPU=4 DefMemPerGPU=2000' \
-		-p 'c:1x8 Gres=gpu:1 DefCpuPerGPU=2 DefMemPerGPU=500'
-	occupy a --gres gpu:1
-	job=$(submit -p a --gres gpu:1)
-	is_refused "$job" more_cpus
-	is_refused "$job" memory
-	moves "$(submit -p a --gres gpu:1 --mem 1000)" c
-}
-
 @test "T1, max_lend and holes count GPUs" {
 	balance 'spillway_routes=a>b,spillway_max_lend=25%' -p 'a:1x16 Gres=gpu:1' -p 'b:2x16 Gres=gpu:2'
 	occupy a --gres gpu:1 -t 600
@@ -74,17 +63,6 @@ load balancing
 	scontrol update node=a-2 state=drain reason=test
 	scontrol create reservation=kept nodes=a-3 users="$(id -un)" start=now duration=60
 	wait_until status_is 'p("a") | .cpus == 2 and .level == 0.5'
-}
-
-@test "a core's second thread is not an extra CPU by stealth" {
-	a_to_b SelectTypeParameters=CR_Core_Memory -p a:1x2 \
-		'NodeName=b-1 Sockets=1 CoresPerSocket=2 ThreadsPerCore=2' 'PartitionName=b Nodes=b-1'
-	fill a
-	is_refused "$(submit -p a)" more_cpus
-	is_refused "$(submit -p a -N 1 -n 2 --threads-per-core 1)" more_cpus
-	job=$(submit -p a -c 2)
-	moves "$job"
-	job_has "$job" NumCPUs 2
 }
 
 @test "memory given per node is not halved by wider nodes" {

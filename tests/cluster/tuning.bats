@@ -51,6 +51,19 @@ setup() {
 	tuned_is a t2 '== 100'
 	rebalance spillway_groups=a+b,spillway_tune_period=1s,spillway_move_cost=2s
 	wait_until tuned_is a t2 '> 100'
+
+	# Once no job ends at home, T2 acts as 100%, and every output says so.
+	starve a
+	starve b
+	cancel_all
+	fill a
+	job=$(submit -p a)
+	moves "$job"
+	log_has "move JobId=$job .* t2=100% "
+	fill b -n 3
+	submit -p a
+	wait_until status_is 'p("a") | .t2 == 1 and .state == "donor"'
+	wait_until tuned_is a t2 '== 100'
 }
 
 @test "T1 falls where a partition only lends and its owners must not wait" {

@@ -13,6 +13,9 @@ unit_tests += tests/unit/trace_test
 unit_tests += tests/unit/dispatchers_test
 unit_tests += tests/unit/rule_test
 unit_tests += tests/unit/predictor_test
+unit_tests += tests/unit/comment_test
+unit_tests += tests/unit/end_windows_test
+unit_tests += tests/unit/preemption_test
 unit_tests += tests/unit/policies_test
 unit_tests += tests/unit/replay_test
 

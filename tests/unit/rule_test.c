@@ -83,6 +83,12 @@ static void note(const move_t *move, const char *suffix)
 static reason_t start(void *context G_GNUC_UNUSED, const move_t *move)
 {
 	world.asked++;
+	/* This refusal stands only until the rule permits what it is about. */
+	if (rule_allowance_for(world.answers[move->to]) &
+	    world.settings->partitions[move->to].allow & ~move->withheld) {
+		note(move, "");
+		return REASON_NONE;
+	}
 	if (!world.answers[move->to])
 		note(move, "");
 	return world.answers[move->to];
@@ -379,6 +385,81 @@ static void a_deep_queue_is_not_offered_job_by_job(void **state G_GNUC_UNUSED)
 	assert_int_equal(world.patience, INT_MAX);
 }
 
+static void
+the_shortest_goes_first_only_among_like_priorities(void **state G_GNUC_UNUSED)
+{
+	static const float standings[] = { 4000, 3000, 1000, 0, 1500 };
+
+	set_up("spillway_neighbours=1");
+	for (size_t i = 0; i < G_N_ELEMENTS(standings); i++)
+		submit(A, 1, 1000 - 100.0F * i)->standing = standings[i];
+	assert_string_equal(pass(), "a1>b a0>b a4>b a2>b a3>b");
+}
+
+static void
+the_cheaper_receiver_is_asked_first_whatever_v_is(void **state G_GNUC_UNUSED)
+{
+	set_up("");
+	world.views[A].knobs.neighbours = 1;
+	world.views[B].price = (resources_t){ 1, 0.5, 0 };
+	world.views[C].price = (resources_t){ 2, 0, 0 };
+	submit(A, 1, 60);
+	submit(A, 1, 70)->need.memory = 4;
+	assert_string_equal(pass(), "a0>b a1>c");
+}
+
+static void what_is_allowed_is_a_last_resort(void **state G_GNUC_UNUSED)
+{
+	static const struct {
+		reason_t b, c;
+		const char *moves;
+	} cases[] = {
+		{ REASON_DEARER, REASON_NONE, "a0>c" },
+		{ REASON_PREEMPTIBLE, REASON_DEARER, "a0>c" },
+		{ REASON_ASLEEP, REASON_PREEMPTIBLE, "a0>b" },
+		{ REASON_NO_NODES, REASON_PREEMPTIBLE, "a0>c" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		set_up("spillway_allow=dearer+preemptible+power_up");
+		world.answers[B] = cases[i].b;
+		world.answers[C] = cases[i].c;
+		submit(A, 1, 60);
+		assert_string_equal(pass(), cases[i].moves);
+	}
+}
+
+static void
+the_t2_in_force_is_the_one_that_jobs_move_by(void **state G_GNUC_UNUSED)
+{
+	waiting_job_t *job;
+	move_t move;
+
+	set_up("");
+	world.views[A].knobs.t2 = 2.26;
+	world.views[A].last_ended = NOW - 10;
+	job = submit(A, 1, 60);
+	move = (move_t){ .job = job, .from = A, .to = B };
+	assert_close(
+		rule_knobs_in_force(world.settings, world.views, NOW, A).t2,
+		2.26, 0);
+	assert_close(rule_t2_for(world.settings, world.views, NOW, &move), 2.26,
+		     0);
+	assert_close(
+		rule_knobs_in_force(world.settings, world.views, NOW + 50, A)
+			.t2,
+		1, 0);
+	assert_close(rule_t2_for(world.settings, world.views, NOW + 50, &move),
+		     1, 0);
+	job->eligible = NOW - 60;
+	job->failed_at_home = true;
+	assert_close(
+		rule_knobs_in_force(world.settings, world.views, NOW, A).t2, 1,
+		0);
+	assert_close(rule_t2_for(world.settings, world.views, NOW, &move), 1,
+		     0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -406,6 +487,12 @@ int main(void)
 		cmocka_unit_test(a_donor_drains_to_below_t2_by_its_hysteresis),
 		cmocka_unit_test(
 			a_refusal_sends_the_job_on_unless_it_is_about_the_job),
+		cmocka_unit_test(
+			the_shortest_goes_first_only_among_like_priorities),
+		cmocka_unit_test(
+			the_cheaper_receiver_is_asked_first_whatever_v_is),
+		cmocka_unit_test(what_is_allowed_is_a_last_resort),
+		cmocka_unit_test(the_t2_in_force_is_the_one_that_jobs_move_by),
 		cmocka_unit_test(a_pass_stops_when_the_host_is_exhausted),
 		cmocka_unit_test(a_deep_queue_is_not_offered_job_by_job),
 	};

@@ -142,6 +142,10 @@ static void knows_what_sacct_means(void **state G_GNUC_UNUSED)
 		  "a|1|05:00|1|spillway:from=b more\n"
 		  "a|2|1-02|1|nospillway:from=b\n",
 		  "2 1-1 300/86400 1 b>a; 3 2-1 93600/93600 1 a;" },
+		{ "Partition|Submit|Elapsed|NCPUS|AdminComment\n"
+		  "a|1|05:00|1|{\"n\":1,\"spillway\":\"spillway:from=b\"}\n"
+		  "a|2|05:00|1|spillway:from=my%20b\n",
+		  "2 1-1 300/86400 1 b>a; 3 2-1 300/86400 1 my b>a;" },
 		{ "JobName|Partition|Submit|Constraints|Elapsed|NCPUS\n"
 		  "x|y|a|1||5|2\nz|a|2|intel|amd|5|2\n",
 		  "2 1-1 5/86400 2 a; 3 2-1 5/86400 2 a;" },

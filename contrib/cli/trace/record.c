@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "model/predictor.h"
-#include "plugin/files.h"
+#include "model/comment.h"
 
 /* Slurm's own name comes first, since errors use it. */
 static const char *const column_names[FIELD_COUNT][10] = {
@@ -295,16 +295,24 @@ static bool seen_before(reader_t *reader, const record_t *record,
 	return !g_hash_table_add(reader->seen, GSIZE_TO_POINTER(print));
 }
 
+/* Release 0.1.0 left a % in a name as it was. */
+static char *marked_home(const char *comment)
+{
+	size_t length;
+	const char *name = comment_find(comment, MARKER_PREFIX, &length);
+	char *home =
+		name ? g_uri_unescape_segment(name, name + length, NULL) : NULL;
+
+	return home || !name ? home : g_strndup(name, length);
+}
+
 /* Of a list of partitions, Slurm puts first the one that started the job. */
 static bool add_finished(reader_t *reader, const record_t *record,
 			 finished_job_t *job)
 {
 	const char *partition = record->text[FIELD_PARTITION];
-	const char *mark =
-		after_key(record->text[FIELD_COMMENT], MARKER_PREFIX, ' ');
 	g_autofree char *ran_in = g_strndup(partition, strcspn(partition, ","));
-	g_autofree char *home =
-		mark ? g_strndup(mark, strcspn(mark, " ")) : NULL;
+	g_autofree char *home = marked_home(record->text[FIELD_COMMENT]);
 
 	if (job->submit < 0 || job->run < 0 || job->cpus <= 0 || !*ran_in)
 		return reader_skip(reader, SKIP_INCOMPLETE);

@@ -12,27 +12,6 @@ bool cluster_schedules_memory(void)
 	return slurm_conf.select_type_param & CR_MEMORY;
 }
 
-static bool has_word(const char *words, const char *list, bool listed)
-{
-	g_auto(GStrv) ours = g_strsplit(words ? words : "", ",", 0);
-	g_auto(GStrv) theirs = g_strsplit(list ? list : "", ",", 0);
-
-	for (char **word = ours; *word; word++)
-		if (g_strv_contains((const char **) theirs, *word) == listed)
-			return true;
-	return false;
-}
-
-bool words_within(const char *words, const char *list)
-{
-	return !has_word(words, list, false);
-}
-
-bool words_meet(const char *words, const char *list)
-{
-	return has_word(words, list, true);
-}
-
 static GStrv expand(const char *expression)
 {
 	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
@@ -170,27 +149,42 @@ static gboolean is_among(void *name, void *line G_GNUC_UNUSED, void *nodes)
 	return g_hash_table_contains(nodes, name);
 }
 
-/* Who preempts whom by QOS is in the database, so only tiers are known here. */
-static uint16_t preemption_in(const cluster_t *cluster,
-			      const partition_t *partition)
+static fate_t fate_by_mode(const slurm_conf_partition_t *line)
 {
-	uint16_t mode = partition->line->preempt_mode == NO_VAL16
-				? slurm_conf.preempt_mode
-				: partition->line->preempt_mode;
+	uint16_t mode = line->preempt_mode == NO_VAL16 ? slurm_conf.preempt_mode
+						       : line->preempt_mode;
 
-	if (g_strcmp0(slurm_conf.preempt_type, "preempt/partition_prio"))
-		return PREEMPT_MODE_OFF;
+	if (mode & PREEMPT_MODE_SUSPEND)
+		return FATE_SUSPENDED;
+	if (mode & PREEMPT_MODE_REQUEUE)
+		return FATE_REQUEUED;
+	return mode & PREEMPT_MODE_CANCEL ? FATE_KILLED : FATE_SPARED;
+}
+
+/* Who preempts whom by QOS is in the database, so only tiers are known here. */
+static void find_preemptors(const cluster_t *cluster, partition_t *partition)
+{
+	fate_t fate = fate_by_mode(partition->line);
+
+	partition->preemptors = g_array_new(false, false, sizeof(access_t));
+	if (fate == FATE_SPARED ||
+	    g_strcmp0(slurm_conf.preempt_type, "preempt/partition_prio"))
+		return;
 	for (int i = 0; i < cluster->count; i++) {
-		const partition_t *other = &cluster->partitions[i];
+		const slurm_conf_partition_t *other =
+			cluster->partitions[i].line;
+		access_t access = { other->allow_groups, other->allow_accounts,
+				    other->deny_accounts, other->allow_qos,
+				    other->deny_qos };
 
-		if (other->line->priority_tier >
-			    partition->line->priority_tier &&
-		    g_hash_table_find(other->nodes, is_among, partition->nodes))
-			return mode &
-			       (PREEMPT_MODE_SUSPEND | PREEMPT_MODE_REQUEUE |
-				PREEMPT_MODE_CANCEL);
+		if (other->root_only_flag ||
+		    other->priority_tier <= partition->line->priority_tier ||
+		    !g_hash_table_find(cluster->partitions[i].nodes, is_among,
+				       partition->nodes))
+			continue;
+		g_array_append_val(partition->preemptors, access);
+		partition->fate = fate;
 	}
-	return PREEMPT_MODE_OFF;
 }
 
 cluster_t cluster_read(json_object *findings)
@@ -212,15 +206,16 @@ cluster_t cluster_read(json_object *findings)
 		g_hash_table_foreach(partition->nodes, measure_node, partition);
 	}
 	for (int i = 0; i < cluster.count; i++)
-		cluster.partitions[i].preemption =
-			preemption_in(&cluster, &cluster.partitions[i]);
+		find_preemptors(&cluster, &cluster.partitions[i]);
 	return cluster;
 }
 
 void cluster_clear(cluster_t *cluster)
 {
-	for (int i = 0; i < cluster->count; i++)
+	for (int i = 0; i < cluster->count; i++) {
 		g_hash_table_unref(cluster->partitions[i].nodes);
+		g_array_unref(cluster->partitions[i].preemptors);
+	}
 	g_hash_table_unref(cluster->nodes);
 	g_free(cluster->partitions);
 	g_free(cluster->names);

@@ -6,6 +6,7 @@
 #include <json.h>
 
 #include "config.h"
+#include "model/preemption.h"
 #include "src/common/read_config.h"
 
 typedef struct {
@@ -15,7 +16,8 @@ typedef struct {
 	double cpus;
 	uint16_t least_cpus, most_cpus, most_threads; /* of a node */
 	uint64_t least_memory, most_memory;
-	uint16_t preemption; /* what a higher tier does to its jobs */
+	GArray *preemptors; /* the access_t of each higher tier over it */
+	fate_t fate;	    /* of a job that can be requeued */
 } partition_t;
 
 typedef struct {
@@ -30,9 +32,5 @@ cluster_t cluster_read(json_object *findings);
 void cluster_clear(cluster_t *cluster);
 
 bool cluster_schedules_memory(void);
-
-/* Whether every word of the list "a,b" is in the other, and whether any is. */
-bool words_within(const char *words, const char *list);
-bool words_meet(const char *words, const char *list);
 
 #endif

@@ -101,6 +101,20 @@ static void review_job_submit(json_object *findings)
 	}
 }
 
+static void review_windows(json_object *findings)
+{
+	if (g_strcmp0(slurm_conf.select_type, "select/linear") &&
+	    !strcasestr(slurm_conf.sched_params, "bf_window_linear="))
+		findings_add(
+			findings, SEVERITY_NOTE, reason_code(REASON_END_WINDOW),
+			"backfill merges the ends of running jobs in windows "
+			"that "
+			"double, and some jobs stay so as not to shift those; "
+			"bf_window_linear=60 in SchedulerParameters lets most "
+			"of them move, "
+			"but makes backfill slower (end_window)");
+}
+
 static void review_metrics_file(json_object *findings, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
@@ -148,6 +162,8 @@ static int review_settings(json_object *report, json_object *findings,
 		review_job_submit(findings);
 	else
 		suggest(report, findings, cluster, settings);
+	if (open)
+		review_windows(findings);
 	if (settings->metrics_file)
 		review_metrics_file(findings, settings->metrics_file);
 	return open;

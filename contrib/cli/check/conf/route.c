@@ -219,10 +219,12 @@ static void check_shapes(route_t *route, const strangers_t *nodes)
 		only(route, REASON_MORE_CPUS,
 		     "jobs that ask for whole nodes of the receiver: "
 		     "OverSubscribe=EXCLUSIVE would give others more CPUs");
-	else if (nodes->more_threads == nodes->count)
-		only(route, REASON_MORE_CPUS,
-		     "jobs that ask for whole cores of the receiver, which "
-		     "have more threads");
+	else if (nodes->more_threads == nodes->count &&
+		 !(route->lender->allow & ALLOW_DEARER))
+		only(route, REASON_DEARER,
+		     "jobs that cost no more once they are rounded up to the "
+		     "receiver's cores, which have more threads; see "
+		     "spillway_allow=dearer");
 	if (nodes->less_memory == nodes->count && cluster_schedules_memory() &&
 	    !((home->def_mem_per_cpu | slurm_conf.def_mem_per_cpu) &
 	      ~MEM_PER_CPU))
@@ -276,20 +278,82 @@ static bool forces_sharing(const partition_t *partition)
 	return partition->line->max_share > (SHARED_FORCE | 1);
 }
 
+static bool has_known_preemptors(const route_t *route)
+{
+	const GArray *at_home = route->home->preemptors;
+	const GArray *there = route->receiver->preemptors;
+
+	for (guint i = 0; i < there->len; i++) {
+		bool is_known = false;
+
+		for (guint j = 0; j < at_home->len; j++)
+			is_known |= access_covers(
+				&g_array_index(at_home, access_t, j),
+				&g_array_index(there, access_t, i));
+		if (!is_known)
+			return false;
+	}
+	return true;
+}
+
 static void check_safety(route_t *route)
 {
 	const partition_t *home = route->home, *receiver = route->receiver;
+	bool is_allowed = route->lender->allow & ALLOW_PREEMPTIBLE;
 
-	if (route->lender->allow & ALLOW_PREEMPTIBLE)
-		return;
-	if (forces_sharing(receiver) && !forces_sharing(home))
+	if (!is_allowed && forces_sharing(receiver) && !forces_sharing(home))
 		never(route, REASON_PREEMPTIBLE,
 		      "the receiver has OverSubscribe=FORCE; see "
 		      "spillway_allow=preemptible");
-	if (receiver->preemption && receiver->preemption != home->preemption)
+	if (has_known_preemptors(route) &&
+	    fate_is_no_worse(receiver->fate, home->fate))
+		return;
+	if (receiver->fate == FATE_KILLED)
+		never(route, REASON_PREEMPTIBLE,
+		      "a higher PriorityTier cancels jobs in the receiver, and "
+		      "no guest would survive that");
+	else if (!is_allowed)
 		never(route, REASON_PREEMPTIBLE,
 		      "a higher PriorityTier preempts jobs in the receiver; "
 		      "see spillway_allow=preemptible");
+	else if (receiver->fate == FATE_REQUEUED)
+		only(route, REASON_PREEMPTIBLE,
+		     "batch jobs that can be requeued: preemption in the "
+		     "receiver would kill others");
+}
+
+static bool takes_whole_switches(const slurm_conf_partition_t *line)
+{
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(24, 5, 0)
+	return line->exclusive_topo;
+#else
+	(void) line;
+	return false;
+#endif
+}
+
+static uint16_t overtime(const slurm_conf_partition_t *line)
+{
+	return line->over_time_limit == NO_VAL16 ? slurm_conf.over_time_limit
+						 : line->over_time_limit;
+}
+
+static void check_terms(route_t *route)
+{
+	const slurm_conf_partition_t *home = route->home->line;
+	const slurm_conf_partition_t *there = route->receiver->line;
+
+	if (there->hidden_flag && !home->hidden_flag)
+		never(route, REASON_HIDDEN,
+		      "the receiver has Hidden=YES, so squeue would not list "
+		      "its guests");
+	if (takes_whole_switches(home) || takes_whole_switches(there))
+		never(route, REASON_ISOLATION,
+		      "jobs take whole switches in one of the two partitions");
+	if (overtime(home) > overtime(there))
+		only(route, REASON_TIME_LIMIT,
+		     "jobs without a time limit: home's OverTimeLimit is "
+		     "longer");
 }
 
 GArray *route_obstacles(const cluster_t *cluster, const settings_t *settings,
@@ -308,6 +372,7 @@ GArray *route_obstacles(const cluster_t *cluster, const settings_t *settings,
 	check_states(&route);
 	check_lending(&route);
 	check_access(&route);
+	check_terms(&route);
 	check_billing(&route);
 	check_safety(&route);
 	check_nodes(&route);
