@@ -16,7 +16,7 @@
 	X(RESERVATION, "reservation", "it uses a reservation") \
 	X(BURST_BUFFER, "burst_buffer", "it uses a burst buffer") \
 	X(FEDERATED, "federated", "it belongs to a federation") \
-	X(SPECIAL, "special", "it preempts, reboots, expands a job, takes whole switches, names several QOS, is requeued expedited or comes from scrontab") \
+	X(SPECIAL, "special", "it preempts, reboots, expands a job, takes whole switches, sets cores aside, names several QOS, is requeued expedited or comes from scrontab") \
 	X(OPTED_OUT, "opted_out", "its comment, name, user, account, QOS or spillway_jobs keeps it at home") \
 	X(BELOW_T2, "below_t2", "the load up to this job is within T2") \
 	X(OFFERED_ONCE, "offered_once", "it has had its one offer") \

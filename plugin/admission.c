@@ -30,16 +30,23 @@ static bool association_admits(const job_record_t *job)
 	return admits;
 }
 
+/* Slurm mends a stale one under a lock that later checks hold themselves. */
+static bool association_exists(const job_record_t *job)
+{
+	return !(accounting_enforce & ACCOUNTING_ENFORCE_ASSOCS) ||
+	       (job->assoc_ptr && job->assoc_ptr->uid == job->user_id &&
+		!assoc_mgr_validate_assoc_id(acct_db_conn, job->assoc_id,
+					     accounting_enforce));
+}
+
 /* Slurm says "Priority" of a job without having looked at its limits. */
 bool admission_at_home(attempt_t *attempt)
 {
 	job_record_t *job = attempt->job;
 	int obstacle;
 
-	attempt->home_association = job->assoc_ptr;
 	if (!partition_admits(job) || !association_admits(job) ||
-	    assoc_mgr_validate_assoc_id(acct_db_conn, job->assoc_id,
-					accounting_enforce))
+	    !association_exists(job))
 		return attempt_refuse(attempt, REASON_HOME_LIMIT, NULL);
 	obstacle = job_limits_check(&job, false);
 	if (obstacle != WAIT_NO_REASON)
@@ -50,6 +57,7 @@ bool admission_at_home(attempt_t *attempt)
 						  false))
 		return attempt_refuse_limit(attempt, REASON_HOME_LIMIT,
 					    job->state_reason);
+	attempt->home_association = job->assoc_ptr;
 	/* What it merely prefers is no reason to go on waiting. */
 	job->details->features_use = job->details->features;
 	job->details->feature_list_use = job->details->feature_list;

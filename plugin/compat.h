@@ -76,6 +76,10 @@ typedef struct listIterator list_itr_t;
 #define EXPEDITED_REQUEUE 0
 #endif
 
+#ifndef RESERVE_REOCCURRING
+#define RESERVE_REOCCURRING RESERVE_REOCCURING
+#endif
+
 /* Whether backfill tells the select plugin the time from which it tries a job.
  */
 #define COMPAT_TRIES_FROM_LATER SLURM_SINCE(24, 11)

@@ -101,6 +101,20 @@ static void keep_node_limit(const attempt_t *attempt)
 		attempt->job->details->max_nodes = attempt->at_home.max_nodes;
 }
 
+static void keep_cpus_per_gpu(job_details_t *details, gres_job_state_t *gpus,
+			      uint64_t cpus)
+{
+	/* A count of tasks per GPU outranks a default, but not a request. */
+	if (!gpus->cpus_per_gres &&
+	    (!gpus->ntasks_per_gres || gpus->ntasks_per_gres == NO_VAL16))
+		gpus->cpus_per_gres = cpus;
+	details->cpus_per_task =
+		MAX(details->cpus_per_task, gpus->gres_per_task * cpus);
+	/* Slurm then leaves the receiver's default aside. */
+	if (details->orig_cpus_per_task == NO_VAL16)
+		details->orig_cpus_per_task = details->cpus_per_task;
+}
+
 static void keep_defaults_per_gpu(const attempt_t *attempt)
 {
 	const quote_t *quote = &attempt->quote;
@@ -113,8 +127,7 @@ static void keep_defaults_per_gpu(const attempt_t *attempt)
 		if (gres->plugin_id != attempt->layout->gpu_id)
 			continue;
 		gpus->def_cpus_per_gres = gpus->def_mem_per_gres = 0;
-		if (!gpus->cpus_per_gres)
-			gpus->cpus_per_gres = quote->cpus_per_gpu;
+		keep_cpus_per_gpu(job->details, gpus, quote->cpus_per_gpu);
 		if (!gpus->mem_per_gres && !(job->bit_flags & JOB_MEM_SET))
 			gpus->mem_per_gres = quote->memory_per_gpu;
 		if (!gpus->mem_per_gres && attempt->layout->schedules_memory)
@@ -168,5 +181,6 @@ void home_terms_lift(const attempt_t *attempt, const saved_job_t *saved)
 	job->bit_flags =
 		(job->bit_flags & ~imposed) | (saved->job.bit_flags & imposed);
 	job->details->max_nodes = saved->details.max_nodes;
+	job->details->orig_cpus_per_task = saved->details.orig_cpus_per_task;
 	lift_defaults_per_gpu(attempt, saved);
 }

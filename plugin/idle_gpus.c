@@ -23,21 +23,59 @@ static double spare(double free, double each, double idle, double taken)
 	return fmin(free, fmax(free - each * idle, 0) + each * taken);
 }
 
+/* Shards and MPS are parts of GPUs: those in use, and those of the guest. */
+static void count_shared(const attempt_t *attempt, int node, double *idle,
+			 double *taken)
+{
+	double gpus = attempt->layout->nodes[node].size.gpus;
+	gres_state_t *present, *wanted;
+
+	list_each (present, node_record_table_ptr[node]->gres_list) {
+		const gres_node_state_t *state = present->gres_data;
+
+		if (!gres_id_shared(present->config_flags) ||
+		    !state->gres_cnt_avail)
+			continue;
+		*idle -= gpus * state->gres_cnt_alloc / state->gres_cnt_avail;
+		list_each (wanted, attempt->job->gres_list_req) {
+			const gres_job_state_t *request = wanted->gres_data;
+
+			if (wanted->plugin_id == present->plugin_id)
+				*taken += gpus *
+					  MAX(request->gres_per_node,
+					      request->gres_per_job) /
+					  state->gres_cnt_avail;
+		}
+	}
+}
+
+/* Whether other users could not join it on a node, as they could without it. */
+static bool keeps_others_off(const attempt_t *attempt)
+{
+	return (attempt->job->details->whole_node & ~WHOLE_NODE_REQUIRED) &&
+	       !(attempt->receiver->record->flags & PART_FLAG_EXCLUSIVE_USER);
+}
+
 resources_t idle_gpus_leave(const attempt_t *attempt, int node, double gpus)
 {
 	const node_t *record = &attempt->layout->nodes[node];
 	resources_t free = node_free(record);
+	double idle = free.gpus;
 
-	if (free.gpus <= gpus || has_bit(attempt->preemptible, node))
+	if (idle > gpus)
+		count_shared(attempt, node, &idle, &gpus);
+	if (idle <= gpus || has_bit(attempt->preemptible, node))
 		return free;
+	if (keeps_others_off(attempt) && !record->kept)
+		return (resources_t){ 0 };
 	free.cpus = spare(free.cpus,
 			  part_of_each(attempt, node, JOB_DEF_CPU_PER_GPU,
 				       record->size.cpus),
-			  free.gpus, gpus);
+			  idle, gpus);
 	free.memory = spare(free.memory,
 			    part_of_each(attempt, node, JOB_DEF_MEM_PER_GPU,
 					 record->size.memory),
-			    free.gpus, gpus);
+			    idle, gpus);
 	return free;
 }
 

@@ -80,6 +80,32 @@ static danger_t danger_in(const attempt_t *attempt,
 	return danger;
 }
 
+/* Home is no more dangerous for a partition that cannot reach the job there. */
+static void keep_real_preemptors(const attempt_t *attempt, danger_t *at_home)
+{
+	bitstr_t *suited =
+		at_home->preemptors.count
+			? request_suited_nodes(attempt->job, attempt->home,
+					       FEATURES_ANY)
+			: NULL;
+	bitstr_t *required = attempt->job->details->req_node_bitmap;
+	size_t kept = 0;
+
+	array_each (preemptor, at_home->preemptors) {
+		const partition_t *partition = preemptor->partition;
+
+		if (suited && partition->record->state_up == PARTITION_UP &&
+		    !(partition->record->flags & PART_FLAG_REQ_RESV) &&
+		    bit_overlap_any(required ? required : suited,
+				    partition->bitmap))
+			at_home->preemptors.items[kept++] = *preemptor;
+	}
+	at_home->preemptors.count = kept;
+	if (!kept)
+		at_home->fate = FATE_SPARED;
+	FREE_NULL_BITMAP(suited);
+}
+
 static access_t access_of(const preemptor_t *preemptor)
 {
 	const part_record_t *record = preemptor->partition->record;
@@ -112,12 +138,20 @@ static bool is_no_worse(const danger_t *there, const danger_t *at_home)
 	return fate_is_no_worse(there->fate, at_home->fate);
 }
 
-static bitstr_t *nodes_of(const danger_t *danger)
+/* Those that any user of the receiver could have back, by another partition. */
+static bitstr_t *reclaimable_nodes(const danger_t *danger,
+				   const partition_t *receiver)
 {
+	access_t users = access_of(&(preemptor_t){ receiver, NULL });
 	bitstr_t *nodes = bit_alloc(node_record_count);
 
-	array_each (preemptor, danger->preemptors)
-		bit_or(nodes, preemptor->partition->bitmap);
+	array_each (preemptor, danger->preemptors) {
+		access_t access = access_of(preemptor);
+
+		if (preemptor->partition->record->state_up == PARTITION_UP &&
+		    access_covers(&access, &users))
+			bit_or(nodes, preemptor->partition->bitmap);
+	}
 	return nodes;
 }
 
@@ -134,6 +168,7 @@ bool preemptors_are_no_worse(attempt_t *attempt)
 				      "oversubscribe=force");
 	there = danger_in(attempt, attempt->receiver);
 	at_home = danger_in(attempt, attempt->home);
+	keep_real_preemptors(attempt, &at_home);
 	passes = is_no_worse(&there, &at_home) ||
 		 (is_allowed && there.fate != FATE_KILLED);
 	if (!passes)
@@ -142,7 +177,8 @@ bool preemptors_are_no_worse(attempt_t *attempt)
 							 : NULL);
 	/* A suspended job keeps its memory. */
 	else if (there.fate == FATE_REQUEUED || there.fate == FATE_KILLED)
-		attempt->preemptible = nodes_of(&there);
+		attempt->preemptible =
+			reclaimable_nodes(&there, attempt->receiver);
 	xfree(there.preemptors.items);
 	xfree(at_home.preemptors.items);
 	return passes;

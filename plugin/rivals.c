@@ -1,5 +1,7 @@
 #include "plugin/rivals.h"
 
+#include "plugin/standing.h"
+
 /* A limit that several jobs draw on, and what is drawn already. */
 typedef struct {
 	const slurmdb_assoc_rec_t *association; /* or else: */
@@ -65,17 +67,6 @@ static void add_wanted_licenses(list_t *licenses, const rival_t *rival)
 					INT32_MAX);
 }
 
-/* Slurm would log this as a fault of the job. */
-static bool exceeds_total(list_t *licenses)
-{
-	licenses_t *license;
-
-	list_each (license, licenses)
-		if (license->total > get_total_license_cnt(license->name))
-			return true;
-	return false;
-}
-
 /* Asks Slurm whether the guest could have its own licenses and theirs. */
 static bool spares_licenses(const contest_t *contest)
 {
@@ -88,7 +79,7 @@ static bool spares_licenses(const contest_t *contest)
 	job->license_list = license_copy(own);
 	array_each (rival, contest->rivals)
 		add_wanted_licenses(job->license_list, rival);
-	status = exceeds_total(job->license_list)
+	status = standing_exceeds_licenses(job->license_list)
 			 ? SLURM_ERROR
 			 : license_job_test(job, time(NULL), true);
 	FREE_NULL_LIST(job->license_list);

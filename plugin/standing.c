@@ -2,6 +2,30 @@
 
 #include <ctype.h>
 
+bool standing_exceeds_licenses(list_t *licenses)
+{
+	licenses_t *license;
+
+	list_each (license, licenses)
+		if (license->total > get_total_license_cnt(license->name))
+			return true;
+	return false;
+}
+
+/* Slurm may not look again until the job is first in line. */
+static bool licenses_are_free(const job_record_t *job, time_t now)
+{
+	const slurmctld_resv_t *reservation;
+
+	/* The test would renew such a one, and we may hold only read locks. */
+	list_each (reservation, resv_list)
+		if ((reservation->flags & RESERVE_REOCCURRING) &&
+		    reservation->end_time <= time(NULL) + 2)
+			return false;
+	return !standing_exceeds_licenses(job->license_list) &&
+	       !license_job_test((job_record_t *) job, now, true);
+}
+
 static reason_t blocked_by_state_reason(const job_record_t *job, time_t now)
 {
 	switch (job->state_reason) {
@@ -25,11 +49,14 @@ static reason_t blocked_by_state_reason(const job_record_t *job, time_t now)
 	case WAIT_PART_INACTIVE:
 		return REASON_HOME_DOWN;
 	case WAIT_LICENSES:
-		/* Slurm may not look again until the job is first in line. */
-		return license_job_test((job_record_t *) job, now, true) ==
-				       SLURM_SUCCESS
-			       ? REASON_NONE
-			       : REASON_LICENSE;
+		return licenses_are_free(job, now) ? REASON_NONE
+						   : REASON_LICENSE;
+	case FAIL_ACCOUNT:
+		/* Slurm 23.11 says so of every job where there is no
+		 * accounting. */
+		return accounting_enforce & ACCOUNTING_ENFORCE_ASSOCS
+			       ? REASON_HOME_LIMIT
+			       : REASON_NONE;
 	default:
 		return REASON_HOME_LIMIT;
 	}
@@ -112,6 +139,7 @@ reason_t standing_pinned(const job_record_t *job,
 	if (job->preempt_in_progress || job->reboot ||
 	    job->details->expanding_jobid || !job->details->min_nodes ||
 	    (job->details->whole_node & WHOLE_TOPO) ||
+	    job->details->core_spec != NO_VAL16 ||
 	    (job->bit_flags & (CRON_JOB | EXPEDITED_REQUEUE)) ||
 	    compat_has_several_qos(job))
 		return REASON_SPECIAL;

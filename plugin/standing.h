@@ -14,6 +14,9 @@ reason_t standing_blocked(const job_record_t *job, time_t now);
 reason_t standing_pinned(const job_record_t *job,
 			 const partition_settings_t *home);
 
+/* More than the cluster has, which Slurm's own test would log each time. */
+bool standing_exceeds_licenses(list_t *licenses);
+
 /* Its priority, less what its age adds. */
 float standing_of(const job_record_t *job);
 

@@ -144,17 +144,18 @@ partition_lines() {
 
 # Gives each node of a NodeName line an address, a port and its GPUs.
 conf_set_nodes() {
-	local names words nodes node node_port
+	local names words nodes node node_port addresses
 	read -r names words <<<"${1#*=}"
 	[[ ! $no_slurmd ]] || words+=" State=CLOUD"
 	write_gpus "$names" "$words"
-	# One line for all: each line of nodes slows every start in slurmctld.
-	if [[ ${words,,} == *state=cloud* ]]; then
-		conf_set "NodeName=$names NodeAddr=127.0.0.1 Port=$((port + UNUSED_PORT)) $words"
-		return
-	fi
 	nodes=$(in_sandbox scontrol show hostnames "$names")
 	[[ $nodes ]] || die "cannot expand the node names $names"
+	# One line for all: each line of nodes slows every start in slurmctld.
+	if [[ ${words,,} == *state=cloud* ]]; then
+		addresses=$(awk '{ print "127.0.0.1" }' <<<"$nodes" | paste -sd,)
+		conf_set "NodeName=$names NodeAddr=$addresses Port=$((port + UNUSED_PORT)) $words"
+		return
+	fi
 	for node in $nodes; do
 		node_port=$((port + NODE_PORTS + ${#slurmd_nodes[@]}))
 		slurmd_nodes+=("$node")

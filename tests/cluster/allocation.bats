@@ -140,6 +140,22 @@ load balancing
 	moves "$(own_job -c 8)"
 }
 
+@test "but not one that only staff can preempt, nor one that keeps others off" {
+	a_to_b -p 'a:1x8 Gres=gpu:2' -p 'b:1x8 Gres=gpu:2' PreemptType=preempt/partition_prio \
+		PreemptMode=REQUEUE 'PartitionName=staff Nodes=ALL PriorityTier=9 AllowGroups=root'
+	fill a
+	is_refused "$(own_job -c 8)" idle_gpus
+	is_refused "$(own_job --gpus 1 --exclusive=user)" idle_gpus
+	moves "$(own_job --gpus 2 --exclusive=user)"
+}
+
+@test "shards count as parts of a GPU" {
+	a_to_b GresTypes=gpu,shard -p 'a:1x8 Gres=gpu:2,shard:8' -p 'b:1x8 Gres=gpu:2,shard:8'
+	fill a
+	is_refused "$(own_job --gres shard:2 -c 3)" idle_gpus
+	moves "$(own_job --gres shard:2 -c 2)"
+}
+
 @test "a guest gets the nodes that the topology would give any job" {
 	a_to_b -p a:4x1 -p b:20x1
 	switches 'SwitchName=home Nodes=a-[1-4]' \

@@ -130,19 +130,13 @@ own_job() {
 	as "$USER_A" submit -p a "$@"
 }
 
-# needs_slurm RELEASE: such as 24.05, or any later one.
-needs_slurm() {
-	local release
-	release=$(PATH=${SLURM_PREFIX:+$SLURM_PREFIX/sbin:}$PATH:/usr/sbin slurmctld -V)
-	printf '%s\n' "$1" "${release#* }" | sort -CV || skip "needs Slurm $1"
-}
-
 # switches LINE...: restarts the cluster with topology/tree and these lines.
 switches() {
 	printf '%s\n' "$@" >"$CLUSTER/topology.conf"
 	sandbox stop slurmctld
 	echo TopologyPlugin=topology/tree >>"$CLUSTER/slurm.conf"
 	sandbox start slurmctld
+	sandbox set TopologyPlugin=topology/tree # for the nodes to read it too
 }
 
 backfill_cycles() {

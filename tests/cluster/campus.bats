@@ -32,7 +32,11 @@ campus() {
 }
 
 @test "campus: public jobs enter no closed partition, strand no GPU and pay no more" {
-	campus 'spillway_routes=normal>physics+a100+bigmem+scavenger'
+	campus spillway_mode=off
+	# From 23.02 on, Slurm drops an account that does not exist from AllowAccounts.
+	manage add account physics
+	controller_knows Account=physics
+	rebalance 'spillway_routes=normal>physics+a100+bigmem+scavenger'
 	fill normal
 	job=$(as "$USER_A" submit -p normal -c 2)
 	for refusal in physics/access a100/idle_gpus bigmem/dearer scavenger/preemptible; do

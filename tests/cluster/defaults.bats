@@ -66,12 +66,29 @@ runs_at_home_with_500M() {
 @test "what a job asks per GPU is kept, and a receiver's default adds no CPU" {
 	a_to_b -p 'a:1x8 Gres=gpu:1' -p 'b:1x8 Gres=gpu:1 DefCpuPerGPU=4 DefMemPerGPU=9000'
 	occupy a --gres gpu:1
-	is_refused "$(submit -p a --gres gpu:1)" 'more_cpus cpus=4 home=1'
+	job=$(submit -p a --gres gpu:1)
+	moves "$job"
+	gets "$job" cpu=1,mem=100M
+	scancel "$job"
 	job=$(submit -p a --gres gpu:1 --cpus-per-gpu 3 --mem-per-gpu 700)
 	moves "$job"
 	gets "$job" cpu=3,mem=700M
 	scontrol requeuehold "$job"
 	wait_until job_is "$job" PENDING a
+}
+
+@test "tasks with GPUs get the CPUs that they would at home" {
+	a_to_b -p 'a:1x16 Gres=gpu:2 DefCpuPerGPU=2' -p 'b:1x16 Gres=gpu:2 DefCpuPerGPU=4'
+	for shape in '-n 2 --gpus-per-task 1' '--gpus 2 --ntasks-per-gpu 1'; do
+		read -ra options <<<"$shape"
+		at_home=$(occupy a "${options[@]}")
+		job=$(submit -p a "${options[@]}")
+		moves "$job"
+		for field in tres-alloc cpus-per-task; do
+			job_has "$job" "$field" "$(job_field "$at_home" "$field")"
+		done
+		cancel_all
+	done
 }
 
 @test "whole GPU nodes move task by task, and come back as they were" {
@@ -89,10 +106,11 @@ runs_at_home_with_500M() {
 
 @test "a job from a partition of single nodes is not spread over several" {
 	a_to_b -p 'a:1x4 MaxNodes=1' -p b:2x4
-	fill a
+	fill a -N 1
 	blocker=$(occupy b -n 2 -w b-1)
 	occupy b -n 2 -w b-2
 	job=$(own_job -n 4)
+	not job_has "$job" Reason PartitionNodeLimit || skip "this Slurm would not run it at home either"
 	is_refused "$job" no_nodes
 	scancel "$blocker"
 	moves "$job"

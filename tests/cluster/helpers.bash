@@ -27,6 +27,8 @@ start_cluster() {
 	# Other users cannot enter bats's own temporary folder.
 	CLUSTER=$(mktemp -d /tmp/spillway-test.XXXXXX)
 	LOG=$CLUSTER/log/slurmctld.log
+	# Without accounting, only backfill starts jobs in stock Slurm 23.11.
+	if [[ $* =~ bf_(interval=3600|max_job_test|yield) && $(slurm_release) == 23.11.* ]]; then set -- --accounting "$@"; fi
 	sandbox up "$@" || return
 	# shellcheck source=/dev/null
 	source "$CLUSTER/env"
@@ -44,6 +46,11 @@ check_valgrind() {
 		END { exit found }'
 }
 
+# Stock Slurm 23.02 crashes if it stops just as it is about to power up a node.
+nodes_are_woken() {
+	! sandbox run timeout 5 scontrol -o show nodes | grep -E 'State=(ALLOCATED|MIXED)\S*POWERED_DOWN' >/dev/null
+}
+
 # Fails if slurmctld had died, does not end cleanly, or has a report of a sanitizer
 # or of the audit.
 # KEEP_CLUSTER=1 keeps the folder.
@@ -57,6 +64,7 @@ stop_cluster() {
 	fi
 	read -ra clients <<<"${BACKGROUND_CLIENTS-}"
 	kill_trees "${clients[@]}"
+	if grep -qs ^ResumeProgram "$CLUSTER/slurm.conf"; then poll 5 0.5 nodes_are_woken || true; fi
 	[[ ! -e $CLUSTER/env ]] || sandbox down || status=1
 	check_valgrind || status=1
 	not grep -rh --include '*.log' 'spillway: audit' "$CLUSTER/log" || status=1
@@ -77,6 +85,15 @@ teardown() {
 # Only root can run the jobs of several users.
 needs_root() {
 	((EUID == 0)) || skip "needs root"
+}
+
+slurm_release() {
+	PATH=${SLURM_PREFIX:+$SLURM_PREFIX/sbin:}$PATH:/usr/sbin slurmctld -V | cut -d' ' -f2
+}
+
+# needs_slurm RELEASE: such as 24.05, or any later one.
+needs_slurm() {
+	printf '%s\n' "$1" "$(slurm_release)" | sort -CV || skip "needs Slurm $1"
 }
 
 needs_fast_clock() {

@@ -124,6 +124,12 @@ tiers() {
 	moves "$job"
 }
 
+@test "nor does one that can start nothing" {
+	tiers CANCEL 'PartitionName=idle Nodes=ALL PriorityTier=9 State=INACTIVE' \
+		'PartitionName=booked Nodes=ALL PriorityTier=9 ReqResv=YES'
+	is_refused "$(own_job)" preemptible
+}
+
 @test "a job that anybody can preempt at home moves to where anybody can" {
 	tiers REQUEUE 'PartitionName=other Nodes=a-1 PriorityTier=5'
 	moves "$(own_job --no-requeue)"

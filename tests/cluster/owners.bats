@@ -9,7 +9,7 @@ load balancing
 	fill a -t 600
 	occupy b -n 2 -w b-2
 	occupy b -n 4 -w b-3 -t 600
-	scontrol create reservation=soon nodes=b-1 users=daemon start=now+20minutes duration=300
+	scontrol create reservation=soon nodes=b-1 users=root start=now+20minutes duration=300
 	submit -p b -N 1 -n 4 -t 60
 	is_refused "$(submit -p a -n 2 -t 300)" planned
 }

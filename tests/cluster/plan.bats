@@ -169,7 +169,7 @@ only_short_guests_enter() {
 @test "an unplanned job that waits for a reserved node is safe" {
 	balance 'spillway_routes=a>b,bf_interval=3600' -p a:1x1 -p b:2x2
 	fill a -t 600
-	scontrol create reservation=theirs nodes=b-1 users=daemon start=now duration=10
+	scontrol create reservation=theirs nodes=b-1 users=root start=now duration=10
 	submit -p b -N 2 -n 4
 	only_short_guests_enter
 }

@@ -40,6 +40,17 @@ static bool is_usable(const char *file)
 	return false;
 }
 
+/* Slurm 23.02 would also load its plugins, and ask munged for a credential. */
+static int parse(const char *file)
+{
+#if SLURM_VERSION_MAJOR(SLURM_VERSION_NUMBER) == 23 &&                         \
+	SLURM_VERSION_MINOR(SLURM_VERSION_NUMBER) == 2
+	return slurm_conf_init_load(file, false);
+#else
+	return slurm_conf_init(file);
+#endif
+}
+
 static void add_text(json_object *report, const char *key, const char *text)
 {
 	json_object_object_add(report, key, table_json_text(text));
@@ -66,7 +77,7 @@ int main(int argc, char **argv)
 		return STATUS_FAILED;
 	logging.stderr_level = LOG_LEVEL_ERROR;
 	log_init(name, logging, 0, NULL);
-	if (slurm_conf_init(file) != SLURM_SUCCESS)
+	if (parse(file) != SLURM_SUCCESS)
 		return STATUS_FAILED;
 	report = json_object_new_object();
 	add_text(report, "file", file);
