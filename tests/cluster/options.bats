@@ -83,7 +83,7 @@ load balancing
 }
 
 @test "a job that home cannot place moves after move_cost, though home has room" {
-	balance 'spillway_routes=a>b,spillway_move_cost=3s' -p a:2x2 -p b:1x2
+	balance 'spillway_routes=a>b,spillway_move_cost=3s' --accounting -p a:2x2 -p b:1x2
 	occupy a -w a-1
 	occupy a -w a-2
 	job=$(submit -p a -c 2)
