@@ -28,6 +28,8 @@
 #define BY_AN_UPDATE "nice direct_set_prio alloc_sid time_limit time_was_set "
 /* Slurm parses the GRES of a job that had whole nodes again. */
 #define BY_WHOLE_NODES ".def_cpus_per_gres .def_mem_per_gres .ntasks_per_gres "
+/* Memory per GPU makes a selection clear it, and each check sets it again. */
+#define BY_GPU_MEMORY "pn_min_memory "
 #define BY_A_RETURN BY_A_SPLIT BY_A_RUN BY_A_SELECTION BY_AN_UPDATE
 
 /* Of bit_flags, those that say what the job asks for */
@@ -35,13 +37,6 @@
 	(JOB_MEM_SET | JOB_CPUS_SET | JOB_NTASKS_SET | USE_MIN_NODES |         \
 	 SPREAD_JOB | GRES_ENFORCE_BIND | GRES_DISABLE_BIND |                  \
 	 JOB_PART_ASSIGNED | TEST_NOW_ONLY)
-
-static const char *const excused[] = {
-	[AUDIT_UNCHANGED] = " ",
-	[AUDIT_SPLIT] = " " BY_A_SPLIT,
-	[AUDIT_RETURN] = " " BY_A_RETURN,
-	[AUDIT_RETURN_OF_WHOLE_NODES] = " " BY_A_RETURN BY_WHOLE_NODES,
-};
 
 typedef struct {
 	uint32_t job_id;
@@ -172,12 +167,12 @@ char *audit_describe(const job_record_t *job)
 	return description;
 }
 
-static bool is_excused(const char *line, audit_occasion_t occasion)
+static bool is_excused(const char *line, const char *excused)
 {
 	char *name = xstrndup(line, strcspn(line, "="));
 	const char *member = strrchr(name, '.');
 	char *word = xstrdup_printf(" %s ", member ? member : name);
-	bool found = strstr(excused[occasion], word);
+	bool found = strstr(excused, word);
 
 	xfree(word);
 	xfree(name);
@@ -186,35 +181,42 @@ static bool is_excused(const char *line, audit_occasion_t occasion)
 
 /* Both begin and end with a line break. */
 static void report_missing(const char *lines, const char *among,
-			   const job_record_t *job, audit_occasion_t occasion,
-			   const char *tense)
+			   const job_record_t *job, const char *occasion,
+			   const char *excused, const char *tense)
 {
-	static const char *const occasions[] = { "try", "split", "return",
-						 "return" };
 	size_t among_length = strlen(among);
 
 	while (lines[1]) {
 		int length = (int) strcspn(lines + 1, "\n");
 
 		if (!memmem(among, among_length, lines, length + 2) &&
-		    !is_excused(lines + 1, occasion))
+		    !is_excused(lines + 1, excused))
 			complain("audit: after a %s, JobId=%u %s %.*s",
-				 occasions[occasion], job->job_id, tense,
-				 length, lines + 1);
+				 occasion, job->job_id, tense, length,
+				 lines + 1);
 		lines += length + 1;
 	}
+}
+
+static void compare(const char *before, const job_record_t *job,
+		    const char *occasion, const char *excused)
+{
+	char *after = before ? audit_describe(job) : NULL;
+
+	if (after && strcmp(before, after) != 0) {
+		report_missing(before, after, job, occasion, excused, "had");
+		report_missing(after, before, job, occasion, excused, "has");
+	}
+	xfree(after);
 }
 
 void audit_compare(const char *before, const job_record_t *job,
 		   audit_occasion_t occasion)
 {
-	char *after = before ? audit_describe(job) : NULL;
-
-	if (after && strcmp(before, after) != 0) {
-		report_missing(before, after, job, occasion, "had");
-		report_missing(after, before, job, occasion, "has");
-	}
-	xfree(after);
+	if (occasion == AUDIT_SPLIT)
+		compare(before, job, "split", " " BY_A_SPLIT);
+	else
+		compare(before, job, "try", "");
 }
 
 static void departure_key(void *item, const char **key, uint32_t *length)
@@ -252,12 +254,18 @@ void audit_return(const job_record_t *job)
 {
 	const departure_t *departure = xhash_get(
 		departures, (const char *) &job->job_id, sizeof(uint32_t));
+	bool may_have_gpu_memory =
+		job->gres_list_req && !(job->bit_flags & JOB_MEM_SET);
+	char *excused;
 
-	if (departure)
-		audit_compare(departure->description, job,
-			      departure->had_whole_nodes
-				      ? AUDIT_RETURN_OF_WHOLE_NODES
-				      : AUDIT_RETURN);
+	if (!departure)
+		return;
+	excused =
+		xstrdup_printf(" " BY_A_RETURN "%s%s",
+			       departure->had_whole_nodes ? BY_WHOLE_NODES : "",
+			       may_have_gpu_memory ? BY_GPU_MEMORY : "");
+	compare(departure->description, job, "return", excused);
+	xfree(excused);
 }
 
 void audit_finish(void)

@@ -10,9 +10,7 @@
 
 typedef enum {
 	AUDIT_UNCHANGED,
-	AUDIT_SPLIT,  /* the rest of an array, after a task has left */
-	AUDIT_RETURN, /* a guest that is back at home */
-	AUDIT_RETURN_OF_WHOLE_NODES
+	AUDIT_SPLIT /* the rest of an array, after a task has left */
 } audit_occasion_t;
 
 bool audit_is_on(void);

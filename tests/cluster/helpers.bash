@@ -27,8 +27,8 @@ start_cluster() {
 	# Other users cannot enter bats's own temporary folder.
 	CLUSTER=$(mktemp -d /tmp/spillway-test.XXXXXX)
 	LOG=$CLUSTER/log/slurmctld.log
-	# Without accounting, only backfill starts jobs in stock Slurm 23.11.
-	if [[ $* =~ bf_(interval=3600|max_job_test|yield) && $(slurm_release) == 23.11.* ]]; then set -- --accounting "$@"; fi
+	# Without accounting, only backfill starts jobs in stock Slurm 23.11 and 24.05.
+	if [[ $* =~ bf_(interval=3600|max_job_test|yield) && $(slurm_release) =~ ^(23.11|24.05) ]]; then set -- --accounting "$@"; fi
 	sandbox up "$@" || return
 	# shellcheck source=/dev/null
 	source "$CLUSTER/env"
