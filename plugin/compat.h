@@ -133,6 +133,15 @@ static inline bool compat_is_recorded(const job_record_t *job)
 /* Tells accounting of a change to a pending job, without waiting for it. */
 void compat_report_job(job_record_t *job);
 
+/*
+ * Since 25.05 slurmctld unloads its accounting plugin as soon as it begins to
+ * stop or reconfigure, under no lock. A report after that would crash it.
+ */
+static inline bool compat_accounting_is_closing(void)
+{
+	return SLURM_SINCE(25, 5) && slurmctld_config.shutdown_time;
+}
+
 /* Returns NULL if names holds none that Slurm knows. */
 bitstr_t *compat_nodes_named(char *names);
 

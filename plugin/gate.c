@@ -38,7 +38,8 @@ static bool lock(gate_t *gate)
 void gate_yield(gate_t *gate)
 {
 	if (!gate->locked ||
-	    stopwatch() - gate->balancer->counters.locked_at < SLICE_SECONDS)
+	    (!compat_accounting_is_closing() &&
+	     stopwatch() - gate->balancer->counters.locked_at < SLICE_SECONDS))
 		return;
 	unlock(gate);
 	usleep(PAUSE_MICROSECONDS);

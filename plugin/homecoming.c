@@ -143,6 +143,8 @@ void homecoming_run(balancer_t *balancer)
 	counted_lock(&balancer->counters, HOLD_WRITE);
 	if (layout_attach(&balancer->layout)) {
 		array_each (index, balancer->requeued) {
+			if (compat_accounting_is_closing())
+				break;
 			settle(balancer, balancer_entry(balancer, *index));
 			if (stopwatch() - balancer->counters.locked_at >
 			    HOLD_SECONDS)

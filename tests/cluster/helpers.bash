@@ -18,6 +18,11 @@ export SPILLWAY_AUDIT=1
 # sandbox COMMAND [ARGUMENT]...: contrib/sandbox on this test's cluster, as in
 # "sandbox kill slurmctld", "sandbox start slurmd-a-1" or "sandbox set LINE".
 sandbox() {
+	# Stock Slurm since 25.05 crashes as it stops or reconfigures if a waiting
+	# array has changed since it was last listed or saved.
+	if [[ $1 =~ ^(down|stop|restart|params|set|unset)$ ]] && slurm_is_at_least 25.05; then
+		sandbox run timeout 2 squeue -a &>/dev/null || true
+	fi
 	"$top/contrib/sandbox" "$1" "$CLUSTER" "${@:2}"
 }
 
@@ -91,9 +96,13 @@ slurm_release() {
 	PATH=${SLURM_PREFIX:+$SLURM_PREFIX/sbin:}$PATH:/usr/sbin slurmctld -V | cut -d' ' -f2
 }
 
+slurm_is_at_least() {
+	printf '%s\n' "$1" "$(slurm_release)" | sort -CV
+}
+
 # needs_slurm RELEASE: such as 24.05, or any later one.
 needs_slurm() {
-	printf '%s\n' "$1" "$(slurm_release)" | sort -CV || skip "needs Slurm $1"
+	slurm_is_at_least "$1" || skip "needs Slurm $1"
 }
 
 needs_fast_clock() {

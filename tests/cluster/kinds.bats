@@ -28,8 +28,8 @@ load balancing
 	echo BurstBufferType=burst_buffer/lua >>"$CLUSTER/slurm.conf"
 	sandbox start slurmctld
 	fill a
-	job=$(as "$USER_A" sbatch --parsable -p a -t 5 <<<$'#!/bin/sh\n#BB_LUA stage\nsleep 300')
 	rebalance 'spillway_routes=a>b'
+	job=$(as "$USER_A" sbatch --parsable -p a -t 5 <<<$'#!/bin/sh\n#BB_LUA stage\nsleep 300')
 	is_refused "$job" burst_buffer
 }
 
