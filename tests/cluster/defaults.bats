@@ -110,7 +110,12 @@ runs_at_home_with_500M() {
 	blocker=$(occupy b -n 2 -w b-1)
 	occupy b -n 2 -w b-2
 	job=$(own_job -n 4)
-	not job_has "$job" Reason PartitionNodeLimit || skip "this Slurm would not run it at home either"
+	if slurm_is_at_least 26.05; then
+		# This Slurm would not run it at home either.
+		wait_until job_has "$job" Reason PartitionNodeLimit
+		holds_for 3 job_is "$job" PENDING a
+		return
+	fi
 	is_refused "$job" no_nodes
 	scancel "$blocker"
 	moves "$job"
