@@ -9,6 +9,7 @@
 #include "plugin/parity.h"
 #include "plugin/placement.h"
 #include "plugin/rivals.h"
+#include "plugin/standing.h"
 #include "plugin/start.h"
 
 bool attempt_refuse(attempt_t *attempt, reason_t reason, const char *detail,
@@ -224,6 +225,8 @@ bool attempt_move(attempt_t *attempt, bool start)
 
 	attempt->verdict = (verdict_t){ .reason = REASON_NONE };
 	/* What this changes is what Slurm's next look at the job would. */
+	if (standing_is_falsely_invalid(job))
+		job->state_reason = WAIT_NO_REASON;
 	if (!job_independent(job) || !IS_JOB_PENDING(job))
 		return attempt_refuse(attempt, REASON_NOT_RUNNABLE, NULL);
 	last_update = last_job_update;

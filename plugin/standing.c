@@ -26,6 +26,12 @@ static bool licenses_are_free(const job_record_t *job, time_t now)
 	       !license_job_test((job_record_t *) job, now, true);
 }
 
+bool standing_is_falsely_invalid(const job_record_t *job)
+{
+	return job->state_reason == FAIL_ACCOUNT &&
+	       !(accounting_enforce & ACCOUNTING_ENFORCE_ASSOCS);
+}
+
 static reason_t blocked_by_state_reason(const job_record_t *job, time_t now)
 {
 	switch (job->state_reason) {
@@ -52,11 +58,8 @@ static reason_t blocked_by_state_reason(const job_record_t *job, time_t now)
 		return licenses_are_free(job, now) ? REASON_NONE
 						   : REASON_LICENSE;
 	case FAIL_ACCOUNT:
-		/* Slurm 23.11 says so of every job where there is no
-		 * accounting. */
-		return accounting_enforce & ACCOUNTING_ENFORCE_ASSOCS
-			       ? REASON_HOME_LIMIT
-			       : REASON_NONE;
+		return standing_is_falsely_invalid(job) ? REASON_NONE
+							: REASON_HOME_LIMIT;
 	default:
 		return REASON_HOME_LIMIT;
 	}

@@ -34,4 +34,8 @@ static inline time_t eligible_since(const job_record_t *job)
 	return MAX(job->details->begin_time, job->details->submit_time);
 }
 
+/* With no accounting, Slurm 23.11 and 24.05 call every job's account invalid.
+ */
+bool standing_is_falsely_invalid(const job_record_t *job);
+
 #endif

@@ -231,3 +231,15 @@ load balancing
 	job_has "$job" NumCPUs 2
 	job_has "$job" admin_comment '(null)'
 }
+
+@test "a job moves without accounting, though backfill has not looked at it" {
+	a_to_b -p a:1x1 -p b:1x1
+	fill a
+	blocker=$(occupy b)
+	rebalance 'spillway_routes=a>b,bf_interval=3600'
+	job=$(submit -p a)
+	# Meanwhile Slurm 23.11 and 24.05 call its account invalid.
+	holds_for 3 job_is "$job" PENDING a
+	scancel "$blocker"
+	wait_until job_is "$job" RUNNING b
+}
