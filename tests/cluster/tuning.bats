@@ -70,7 +70,7 @@ setup() {
 
 @test "T1 falls where a partition only lends and its owners must not wait" {
 	balance 'spillway_routes=a>b,spillway_tune_period=1s,spillway_move_cost=0' -p a:1x2 -p b:1x10
-	feed a 2 1 && feed b 2 1
+	feed a 2 1 && feed b 3 1
 	wait_until 90 log_has 'tune partition=b .*model=tuned'
 	tuned_is b t1 '== 100'
 	rebalance 'spillway_routes=a>b,spillway_tune_period=1s,spillway_move_cost=0,spillway_owner_wait=0.01s'
