@@ -16,11 +16,11 @@ tuned_is() {
 
 # feed PARTITION JOBS_PER_BATCH SECONDS_APART [SBATCH OPTION]...: until the next call.
 feed() {
-	local array=(-a "1-$2")
-	(($2 > 1)) || array=()
 	starve "$1"
-	in_background sh -c 'pause=$1; shift; while sbatch -Q "$@"; do sleep "$pause"; done' - \
-		"$3" -p "$1" "${array[@]}" -t 5 -o /dev/null --wrap 'sleep 2' "${@:4}"
+	# No arrays: with them stock Slurm 25.05 can crash in a reconfigure.
+	in_background sh -c 'count=$1 pause=$2; shift 2
+		while seq "$count" | xargs -P "$count" -I{} sbatch -Q "$@"; do sleep "$pause"; done' - \
+		"$2" "$3" -p "$1" -t 5 -o /dev/null --wrap 'sleep 2' "${@:4}"
 	feeders[$1]=$!
 }
 
