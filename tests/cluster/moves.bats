@@ -136,7 +136,7 @@ load balancing
 	array=$(submit_untimed -p a -N 2 -n 4 --contiguous -a 1-3)
 	wait_until is_planned "$job"
 	# Slurm fills in an array's times when it first looks at it.
-	wait_until not job_has "$array" EligibleTime N/A
+	wait_until not job_has "$array" AccrueTime N/A
 	before=$(record_of "$job" && record_of "$array")
 	scontrol update partition=b state=up
 	is_refused "$job" no_nodes
