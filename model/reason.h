@@ -2,11 +2,12 @@
 #ifndef SPILLWAY_REASON_H
 #define SPILLWAY_REASON_H
 
-/* X(identifier, code, meaning) */
+#include <stdbool.h>
+
 /* clang-format off */
-#define REASONS(X) \
-	X(NONE, "none", "nothing stands in the way") \
-	/* The job stays, wherever it might go. */ \
+
+/* The job stays, wherever it might go. X(identifier, code, meaning) */
+#define REASONS_OF_JOB(X) \
 	X(NO_ROUTE, "no_route", "no route leads out of its partition") \
 	X(HOME_DOWN, "home_down", "its partition is not up") \
 	X(NOT_RUNNABLE, "not_runnable", "it is held, dependent, throttled or not due yet") \
@@ -21,8 +22,10 @@
 	X(BELOW_T2, "below_t2", "the load up to this job is within T2") \
 	X(OFFERED_ONCE, "offered_once", "it has had its one offer") \
 	X(WOULD_MOVE, "would_move", "it would have moved, but the mode is observe") \
-	X(STARTS_AT_HOME, "starts_at_home", "its own partition is about to start it") \
-	/* This receiver does not take it now. */ \
+	X(STARTS_AT_HOME, "starts_at_home", "its own partition is about to start it")
+
+/* This receiver does not take it now. */
+#define REASONS_PASSING(X) \
 	X(NOT_NEIGHBOUR, "not_neighbour", "the receiver is not among the first v neighbours") \
 	X(RECEIVER_DOWN, "receiver_down", "the receiver is not up") \
 	X(ROUTE_CLOSED, "route_closed", "guests kept failing on this route: its own user's, or several users'") \
@@ -38,8 +41,10 @@
 	X(GROUP_LIMIT, "group_limit", "a job that waits in the receiver needs the same group limit") \
 	X(LIMIT, "limit", "an association or QOS limit forbids it there") \
 	X(DEADLINE, "deadline", "it could not end by its deadline") \
-	X(CHANGED, "changed", "it changed while it was on offer") \
-	/* This receiver never takes it, as things are configured. */ \
+	X(CHANGED, "changed", "it changed while it was on offer")
+
+/* This receiver never takes it, as things are configured. */
+#define REASONS_LASTING(X) \
 	X(GUEST_TIME, "guest_time", "its time limit is above spillway_max_guest_time") \
 	X(TIME_LIMIT, "time_limit", "its time limit is above the receiver's, or its home allows more overtime") \
 	X(ACCESS, "access", "the receiver does not admit its user, account, QOS or submit host") \
@@ -52,6 +57,10 @@
 	X(MORE_CPUS, "more_cpus", "it would take more CPUs or GPUs than at home") \
 	X(DEARER, "dearer", "it would be billed at a higher rate") \
 	X(PREEMPTIBLE, "preemptible", "it could be preempted or time-sliced there as it cannot be at home")
+
+#define REASONS(X) \
+	X(NONE, "none", "nothing stands in the way") \
+	REASONS_OF_JOB(X) REASONS_PASSING(X) REASONS_LASTING(X)
 /* clang-format on */
 
 #define REASON_ENUMERATOR(identifier, code, meaning) REASON_##identifier,
@@ -59,7 +68,12 @@ typedef enum {
 	REASONS(REASON_ENUMERATOR) REASON_COUNT
 } reason_t;
 
+_Static_assert(REASON_NONE == 0, "a reason is tested as a truth value");
+
 const char *reason_code(reason_t reason);
 const char *reason_meaning(reason_t reason);
+
+/* Whether it is one of REASONS_LASTING. */
+bool reason_is_lasting(reason_t reason);
 
 #endif
