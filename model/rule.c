@@ -98,6 +98,11 @@ static resources_t share_of(const partition_view_t *view, double share)
 
 /* The donor's side */
 
+static bool is_candidate(const waiting_job_t *job)
+{
+	return job->tasks && !job->pinned && !job->skipped;
+}
+
 /*
  * A tuned T2 above 100% counts on home to start the job within move_cost. That
  * is a poor bet where no job has ended for as long.
@@ -174,7 +179,7 @@ knobs_t rule_knobs_in_force(const settings_t *settings,
 	if (is_stalled(&scene, partition))
 		knobs.t2 = 1;
 	for (size_t i = 0; knobs.t2 > 1 && i < view->queue_length; i++)
-		if (view->queue[i].tasks && !view->queue[i].pinned &&
+		if (is_candidate(&view->queue[i]) &&
 		    is_stuck(&scene, partition, &view->queue[i]))
 			knobs.t2 = 1;
 	return knobs;
@@ -387,7 +392,7 @@ static void collect_offers(offers_t *offers, const scene_t *scene, int from)
 
 		load = with_job(load, job);
 		waiting += job->tasks;
-		if (!job->tasks || !resources_fit(job->need, most) ||
+		if (!is_candidate(job) || !resources_fit(job->need, most) ||
 		    job_objection(scene, from, job, load))
 			continue;
 		/* Ranks queues by age, and keeps the order within each. */

@@ -13,7 +13,7 @@
 #include "model/settings.h"
 
 /* A runnable job that waits at home. */
-typedef struct {
+typedef struct waiting_job {
 	resources_t need; /* of one task, for an array */
 	double eligible;  /* when it began to wait */
 	float limit;	  /* INFINITY for none */
@@ -28,7 +28,9 @@ typedef struct {
 	uint32_t peers;
 	uint32_t id;	/* the host's own handle */
 	uint32_t tasks; /* how many like it wait; each move takes one away */
-	bool pinned;	/* counts as demand, but is never on offer */
+	/* With either of these it counts as demand, but is not on offer. */
+	bool pinned;  /* it must stay at home */
+	bool skipped; /* it may move, but the host spares this pass the try */
 	bool failed_at_home; /* home has tried to place it */
 	bool offered; /* an earlier pass has seen it; the host keeps this */
 } waiting_job_t;
@@ -83,7 +85,8 @@ size_t rule_pass(rule_t *rule, partition_view_t *views, double now,
 /*
  * Tells hear what the rule itself has against each move of the first depth
  * jobs in a donor's queue, or REASON_NONE if it would ask the host. A job that
- * is not on offer is told of once, with to = -1. Changes nothing.
+ * is not on offer is told of once, with to = -1. A skipped job is judged like
+ * any other. Changes nothing.
  */
 void rule_explain(const rule_t *rule, const partition_view_t *views, double now,
 		  int donor, size_t depth,

@@ -322,6 +322,22 @@ static void pinned_jobs_are_demand_and_stay(void **state G_GNUC_UNUSED)
 	assert_string_equal(pass(), "a1>b");
 }
 
+static void skipped_jobs_are_demand_and_may_move(void **state G_GNUC_UNUSED)
+{
+	waiting_job_t *skipped;
+
+	set_up("");
+	world.views[A].allocated.cpus = 5;
+	submit(A, 5, 1)->skipped = true;
+	submit(A, 1, 2);
+	skipped = submit(A, 1, 3);
+	skipped->skipped = true;
+	assert_string_equal(pass(), "a1>b");
+	assert_null(strstr(explain(), "opted_out"));
+	skipped->skipped = false;
+	assert_string_equal(pass(), "a2>b");
+}
+
 static void on_arrival_a_job_has_one_offer(void **state G_GNUC_UNUSED)
 {
 	set_up("spillway_offer=arrival");
@@ -483,6 +499,7 @@ int main(void)
 		cmocka_unit_test(
 			only_a_resource_that_a_job_needs_puts_it_on_offer),
 		cmocka_unit_test(pinned_jobs_are_demand_and_stay),
+		cmocka_unit_test(skipped_jobs_are_demand_and_may_move),
 		cmocka_unit_test(on_arrival_a_job_has_one_offer),
 		cmocka_unit_test(a_donor_drains_to_below_t2_by_its_hysteresis),
 		cmocka_unit_test(

@@ -18,12 +18,18 @@ typedef struct {
 	uint32_t first_like; /* the job whose guess it shares */
 } kinship_t;
 
+/* Room in a receiver for one job of at most this size. */
+typedef struct {
+	uint32_t cpus;
+	double limit;
+} opening_t;
+
 struct snapshot {
 	sim_t *sim;
 	partition_view_t *views; /* each queue has room for DEPTH + 1 */
 	kinship_t *kin;		 /* per job */
 	uint32_t *last_arrival;	 /* per partition: a job, plus 1 */
-	GArray *holes;		 /* hole_t, that the donor at hand could use */
+	GArray *openings; /* opening_t, that the donor at hand could use */
 	memo_t memos[REMEMBERED_GUESSES];
 };
 
@@ -35,7 +41,7 @@ snapshot_t *snapshot_new(sim_t *sim)
 	snapshot->views = g_new0(partition_view_t, sim->partition_count);
 	snapshot->kin = g_new(kinship_t, sim->setup->trace->jobs->len);
 	snapshot->last_arrival = g_new0(uint32_t, sim->partition_count);
-	snapshot->holes = g_array_new(false, false, sizeof(hole_t));
+	snapshot->openings = g_array_new(false, false, sizeof(opening_t));
 	for (int i = 0; i < sim->partition_count; i++)
 		snapshot->views[i] = (partition_view_t){
 			.up = true,
@@ -54,7 +60,7 @@ void snapshot_free(snapshot_t *snapshot)
 	g_free(snapshot->views);
 	g_free(snapshot->kin);
 	g_free(snapshot->last_arrival);
-	g_array_unref(snapshot->holes);
+	g_array_unref(snapshot->openings);
 	g_free(snapshot);
 }
 
@@ -105,14 +111,14 @@ static float predict(snapshot_t *snapshot, uint32_t job)
 }
 
 /* Lists the holes of those receivers that some job of the donor fits. */
-static bool find_holes(snapshot_t *snapshot, const sim_partition_t *donor)
+static bool find_openings(snapshot_t *snapshot, const sim_partition_t *donor)
 {
 	sim_t *sim = snapshot->sim;
 	uint32_t narrowest = queue_narrowest(donor->queue);
 
 	if (!donor->waiting_jobs)
 		return false;
-	g_array_set_size(snapshot->holes, 0);
+	g_array_set_size(snapshot->openings, 0);
 	for (int i = 0; i < donor->settings->give_count; i++) {
 		int to = donor->settings->give[i];
 		const sim_partition_t *receiver = &sim->partitions[to];
@@ -134,22 +140,24 @@ static bool find_holes(snapshot_t *snapshot, const sim_partition_t *donor)
 		if (!first || !queue_is_in_front(donor->queue, first))
 			continue;
 		for (size_t j = 0; j < count; j++) {
-			hole_t hole = { holes[j].cpus,
-					(holes[j].until - sim->now) *
-						receiver->speed };
+			opening_t opening = { holes[j].cpus,
+					      (holes[j].until - sim->now) *
+						      receiver->speed };
 
-			g_array_append_val(snapshot->holes, hole);
+			g_array_append_val(snapshot->openings, opening);
 		}
 	}
-	return snapshot->holes->len;
+	return snapshot->openings->len;
 }
 
-static bool fits_a_hole(const GArray *holes, const queued_t *entry)
+static bool fits_an_opening(const GArray *openings, const queued_t *entry)
 {
-	for (size_t i = 0; i < holes->len; i++) {
-		const hole_t *hole = &g_array_index(holes, hole_t, i);
+	for (size_t i = 0; i < openings->len; i++) {
+		const opening_t *opening =
+			&g_array_index(openings, opening_t, i);
 
-		if (entry->cpus <= hole->cpus && entry->limit <= hole->until)
+		if (entry->cpus <= opening->cpus &&
+		    entry->limit <= opening->limit)
 			return true;
 	}
 	return false;
@@ -177,7 +185,7 @@ static void show_demand(partition_view_t *view, double cpus, size_t jobs)
 {
 	if (jobs)
 		view->queue[view->queue_length++] = (waiting_job_t){
-			.need.cpus = cpus / jobs, .tasks = jobs, .pinned = true
+			.need.cpus = cpus / jobs, .tasks = jobs, .skipped = true
 		};
 }
 
@@ -196,8 +204,9 @@ static quota_t quota_of(const snapshot_t *snapshot,
 	/* Here the oldest may not be on offer. */
 	if (donor->knobs.t2 > 1 || donor->settings->offer == OFFER_ARRIVAL)
 		return (quota_t){ .room = INFINITY };
-	for (size_t i = 0; i < snapshot->holes->len; i++)
-		quota.room += g_array_index(snapshot->holes, hole_t, i).cpus;
+	for (size_t i = 0; i < snapshot->openings->len; i++)
+		quota.room +=
+			g_array_index(snapshot->openings, opening_t, i).cpus;
 	return quota;
 }
 
@@ -214,7 +223,7 @@ static bool show_queue(snapshot_t *snapshot, int index)
 {
 	const sim_partition_t *donor = &snapshot->sim->partitions[index];
 	partition_view_t *view = &snapshot->views[index];
-	size_t depth = find_holes(snapshot, donor)
+	size_t depth = find_openings(snapshot, donor)
 			       ? MIN(donor->waiting_jobs, DEPTH)
 			       : 0;
 	quota_t quota = depth ? quota_of(snapshot, donor) : (quota_t){ 0 };
@@ -225,7 +234,7 @@ static bool show_queue(snapshot_t *snapshot, int index)
 	view->queue_length = 0;
 	for (size_t i = 0; i < depth; i++) {
 		entry = queue_next(donor->queue, entry, UINT32_MAX);
-		if (fits_a_hole(snapshot->holes, entry) &&
+		if (fits_an_opening(snapshot->openings, entry) &&
 		    take_quota(&quota, snapshot->kin[entry->job],
 			       entry->cpus)) {
 			show_demand(view, cpus - shown_cpus, i - shown_jobs);
@@ -243,7 +252,7 @@ static bool show_queue(snapshot_t *snapshot, int index)
 bool snapshot_has_hope(snapshot_t *snapshot)
 {
 	for (int i = 0; i < snapshot->sim->partition_count; i++)
-		if (find_holes(snapshot, &snapshot->sim->partitions[i]))
+		if (find_openings(snapshot, &snapshot->sim->partitions[i]))
 			return true;
 	return false;
 }
