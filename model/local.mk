@@ -10,6 +10,7 @@ model_libmodel_la_SOURCES += model/markov/network.c model/markov/network.h
 model_libmodel_la_SOURCES += model/markov/segment.c model/markov/segment.h
 model_libmodel_la_SOURCES += model/markov/station.c model/markov/station.h
 model_libmodel_la_SOURCES += model/comment.c model/comment.h
+model_libmodel_la_SOURCES += model/heap.h
 model_libmodel_la_SOURCES += model/end_windows.c model/end_windows.h
 model_libmodel_la_SOURCES += model/observer.c model/observer.h
 model_libmodel_la_SOURCES += model/options.c model/options.h

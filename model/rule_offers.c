@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "model/heap.h"
+
 void offers_add(offers_t *offers, offer_t offer)
 {
 	if (offers->count == offers->space) {
@@ -17,8 +19,10 @@ void offers_add(offers_t *offers, offer_t offer)
 	offers->items[offers->count++] = offer;
 }
 
-static bool goes_before(const offer_t *a, const offer_t *b)
+static bool goes_before(const void *first, const void *second)
 {
+	const offer_t *a = first, *b = second;
+
 	if (a->band != b->band)
 		return a->band < b->band;
 	if (a->rank != b->rank)
@@ -26,20 +30,17 @@ static bool goes_before(const offer_t *a, const offer_t *b)
 	return a->from != b->from ? a->from < b->from : a->job < b->job;
 }
 
+static heap_t heap_of(const offers_t *offers)
+{
+	return (heap_t){ offers->items, offers->count, sizeof(offer_t),
+			 goes_before };
+}
+
 static void sift_down(offers_t *offers, size_t at)
 {
-	offer_t *heap = offers->items;
-	offer_t sinking = heap[at];
+	offer_t sinking = offers->items[at];
 
-	for (size_t child; (child = 2 * at + 1) < offers->count; at = child) {
-		if (child + 1 < offers->count &&
-		    goes_before(&heap[child + 1], &heap[child]))
-			child++;
-		if (!goes_before(&heap[child], &sinking))
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = sinking;
+	heap_replace(heap_of(offers), at, &sinking);
 }
 
 void offers_order(offers_t *offers)
@@ -55,6 +56,6 @@ void offers_demote_first(offers_t *offers)
 
 void offers_drop_first(offers_t *offers)
 {
-	offers->items[0] = offers->items[--offers->count];
-	sift_down(offers, 0);
+	heap_pop(heap_of(offers));
+	offers->count--;
 }

@@ -2,12 +2,14 @@
 #ifndef SPILLWAY_RULE_OFFERS_H
 #define SPILLWAY_RULE_OFFERS_H
 
-#include "model/rule.h"
+#include <stddef.h>
+
+#include "model/resources.h"
 
 typedef struct {
 	double rank; /* the lowest of a band goes first; then queue order */
-	resources_t load; /* of its home, up to and with its last task */
-	waiting_job_t *job;
+	resources_t load;	 /* of its home, up to and with its last task */
+	struct waiting_job *job; /* only its place in the queue matters here */
 	int from;
 	int band; /* of priority; the lowest goes first */
 } offer_t;

@@ -8,6 +8,7 @@ unit_tests += tests/unit/tuner_test
 unit_tests += tests/unit/settings_test
 unit_tests += tests/unit/state_test
 unit_tests += tests/unit/table_test
+unit_tests += tests/unit/heap_test
 unit_tests += tests/unit/reason_test
 unit_tests += tests/unit/chart_test
 unit_tests += tests/unit/trace_test

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "contrib/cli/replay/policy.h"
+#include "model/heap.h"
 
 /* What Slurm plans with for a job that has no limit. */
 #define YEAR (365 * 86400.0F)
@@ -332,36 +333,32 @@ void sim_withdraw(sim_t *sim, uint32_t job)
 
 /* Running jobs */
 
-static bool ends_before(ending_t a, ending_t b)
+static bool ends_before(const void *first, const void *second)
 {
-	return a.time != b.time ? a.time < b.time : a.job < b.job;
+	const ending_t *a = first, *b = second;
+
+	return a->time != b->time ? a->time < b->time : a->job < b->job;
+}
+
+static heap_t heap_of(const GArray *endings, size_t count)
+{
+	return (heap_t){ endings->data, count, sizeof(ending_t), ends_before };
 }
 
 static void push_ending(GArray *endings, ending_t ending)
 {
-	size_t at = endings->len;
-	ending_t *heap = (ending_t *) g_array_set_size(endings, at + 1)->data;
+	size_t count = endings->len;
 
-	for (; at && ends_before(ending, heap[(at - 1) / 2]); at = (at - 1) / 2)
-		heap[at] = heap[(at - 1) / 2];
-	heap[at] = ending;
+	g_array_set_size(endings, count + 1);
+	heap_push(heap_of(endings, count), &ending);
 }
 
 static ending_t pop_ending(GArray *endings)
 {
-	ending_t *heap = (ending_t *) endings->data;
-	size_t count = endings->len - 1, at = 0;
-	ending_t first = heap[0], last = heap[count];
+	ending_t first = g_array_index(endings, ending_t, 0);
 
-	for (size_t child; (child = 2 * at + 1) < count; at = child) {
-		child += child + 1 < count &&
-			 ends_before(heap[child + 1], heap[child]);
-		if (!ends_before(heap[child], last))
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = last;
-	g_array_set_size(endings, count);
+	heap_pop(heap_of(endings, endings->len));
+	g_array_set_size(endings, endings->len - 1);
 	return first;
 }
 
@@ -389,8 +386,8 @@ static size_t running_index(const GArray *running, const running_job_t *job)
 		const running_job_t *other =
 			&g_array_index(running, running_job_t, middle);
 
-		if (ends_before((ending_t){ other->latest_end, other->id },
-				(ending_t){ job->latest_end, job->id }))
+		if (ends_before(&(ending_t){ other->latest_end, other->id },
+				&(ending_t){ job->latest_end, job->id }))
 			low = middle + 1;
 		else
 			high = middle;
