@@ -2,90 +2,31 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "model/duration.h"
+#include "model/number.h"
 #include "model/settings.h"
 
 enum {
-	MAX_DIGITS = 9,
 	MAX_NAME = 64
 };
 
-/* Plain decimals only: strtod also takes signs, hex, "inf" and "nan". */
-static const char *read_number(const char *text, double *number)
-{
-	size_t whole = strspn(text, "0123456789");
-	size_t length = whole;
-	char *end;
-
-	if (text[length] == '.')
-		length += 1 + strspn(text + length + 1, "0123456789");
-	*number = strtod(text, &end);
-	return length && whole <= MAX_DIGITS && end == text + length ? end
-								     : NULL;
-}
-
 static bool read_count(const char *text, double *count)
 {
-	const char *end = read_number(text, count);
+	const char *end = number_scan(text, count);
 
-	return end && !*end && *count >= 1 && *count == floor(*count);
+	return end && !*end &&
+	       number_in_range(*count, (number_range_t){ 1, INFINITY, true });
 }
 
 static bool read_percent(const char *text, double *share)
 {
-	const char *end = read_number(text, share);
+	const char *end = number_scan(text, share);
 
 	*share /= 100;
 	return end && !strcmp(end, "%");
-}
-
-/* MM:SS, HH:MM:SS, D-HH:MM or D-HH:MM:SS */
-static bool read_clock_time(const char *text, double *seconds)
-{
-	bool has_days = strchr(text, '-');
-	double days = 0, field;
-	int fields = 0;
-
-	if (has_days) {
-		text = read_number(text, &days);
-		if (!text || *text++ != '-')
-			return false;
-	}
-	*seconds = 0;
-	do {
-		text = read_number(text + (fields > 0), &field);
-		if (!text)
-			return false;
-		*seconds = *seconds * 60 + field;
-		fields++;
-	} while (*text == ':');
-	if (has_days && fields == 2)
-		*seconds *= 60;
-	*seconds += days * 86400;
-	return !*text && fields <= 3;
-}
-
-bool option_parse_time(const char *text, double *seconds)
-{
-	static const char units[] = "smhd";
-	static const double lengths[] = { 1, 60, 3600, 86400 };
-	const char *end, *unit;
-
-	if (strchr(text, ':'))
-		return read_clock_time(text, seconds);
-	end = read_number(text, seconds);
-	if (!end)
-		return false;
-	if (!*end)
-		return *seconds == 0;
-	unit = strchr(units, tolower((unsigned char) *end));
-	if (!unit || end[1])
-		return false;
-	*seconds *= lengths[unit - units];
-	return true;
 }
 
 static int word_index(const char *words, const char *word, size_t length)
@@ -165,18 +106,18 @@ PARSER(parse_neighbours)
 
 PARSER(parse_time)
 {
-	return option_parse_time(text, field);
+	return duration_parse(text, field);
 }
 
 PARSER(parse_period)
 {
-	return option_parse_time(text, field) && *(double *) field >= 1;
+	return duration_parse(text, field) && *(double *) field >= 1;
 }
 
 PARSER(parse_time_or_none)
 {
 	*(double *) field = INFINITY;
-	return is_none(text) || option_parse_time(text, field);
+	return is_none(text) || duration_parse(text, field);
 }
 
 PARSER(parse_share)

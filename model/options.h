@@ -31,7 +31,4 @@ extern const option_t option_table[]; /* ends with a NULL name */
 const option_t *option_find(const char *name);
 const option_t *option_nearest(const char *name);
 
-/* Reads "90s", "5m", "2h", "1d" or a Slurm time with a colon. */
-bool option_parse_time(const char *text, double *seconds);
-
 #endif

@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += contrib/cli/libcli.la
 contrib_cli_libcli_la_LIBADD = model/libmodel.la $(CLI_LIBS)
 contrib_cli_libcli_la_SOURCES =
 contrib_cli_libcli_la_SOURCES += contrib/cli/command.c contrib/cli/command.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/amount.c contrib/cli/amount.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/comparison.c contrib/cli/replay/comparison.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/guess.c contrib/cli/replay/guess.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/host.c

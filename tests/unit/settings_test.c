@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "model/options.h"
+#include "model/duration.h"
 #include "model/settings.h"
 
 static const char *const names[] = { "a", "b", "c", "gpu1", "gpu2" };
@@ -110,11 +110,11 @@ static void times_need_a_unit_or_a_colon(void **state G_GNUC_UNUSED)
 	double seconds;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(good); i++) {
-		assert_true(option_parse_time(good[i].text, &seconds));
+		assert_true(duration_parse(good[i].text, &seconds));
 		assert_close(seconds, good[i].seconds, 0);
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
-		assert_false(option_parse_time(bad[i], &seconds));
+		assert_false(duration_parse(bad[i], &seconds));
 }
 
 static void errors_name_their_cause(void **state G_GNUC_UNUSED)

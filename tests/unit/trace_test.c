@@ -166,6 +166,7 @@ static void reads_files_as_people_save_them(void **state G_GNUC_UNUSED)
 		"My jobs, May, 2024\n\nID;Queue;Submit;Run;CPUs\n;;;;\n"
 		"7.0; a ;60;00:01:30;2,0",
 		"id,queue,submit,run,cpus\r7,a,60,90,2\r",
+		"id,queue,submit,run,cpus\n7,a,60,0:90,2\n",
 		"id\tqueue\tsubmit\trun\tcpus\n"
 		"7\ta\t1970-01-01 01:01:00+01:00\t0 days 00:01:30\t2\n",
 		"id,name,queue,submit,run,cpus\n"

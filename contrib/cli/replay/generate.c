@@ -4,9 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "contrib/cli/amount.h"
 #include "contrib/cli/command.h"
-#include "contrib/cli/trace/values.h"
-#include "model/options.h"
 
 enum {
 	/* In mean run times. One limit for all gives no run time away. */
@@ -15,42 +14,34 @@ enum {
 	MAX_TOTAL_TASKS = TRACE_MAX_JOBS / 2
 };
 
+/* clang-format off */
 static const struct parameter {
 	const char *name;
-	size_t offset;
-	double lowest, highest;
 	int kind;
-	bool is_whole;
+	size_t offset;
+	amount_range_t range;
 } parameters[] = {
-	{ "jobs", offsetof(workload_t, jobs), 1, TRACE_MAX_JOBS,
-	  WORKLOAD_POISSON, true },
-	{ "load", offsetof(workload_t, load), 0.001, 10, WORKLOAD_POISSON,
-	  false },
-	{ "skew", offsetof(workload_t, skew), 0.001, 1000, WORKLOAD_POISSON,
-	  false },
-	{ "run", offsetof(workload_t, run), 1, 1e6, WORKLOAD_POISSON, false },
-	{ "tasks", offsetof(workload_t, tasks), 1, 16384, WORKLOAD_FORK_JOIN,
-	  true },
-	{ "batches", offsetof(workload_t, batches), 2, MAX_TOTAL_TASKS,
-	  WORKLOAD_FORK_JOIN, true },
+	{ "jobs", WORKLOAD_POISSON, offsetof(workload_t, jobs), { 1, TRACE_MAX_JOBS, AMOUNT_WHOLE } },
+	{ "load", WORKLOAD_POISSON, offsetof(workload_t, load), { 0.001, 10, AMOUNT_NUMBER } },
+	{ "skew", WORKLOAD_POISSON, offsetof(workload_t, skew), { 0.001, 1000, AMOUNT_NUMBER } },
+	{ "run", WORKLOAD_POISSON, offsetof(workload_t, run), { 1, 1e6, AMOUNT_TIME } },
+	{ "tasks", WORKLOAD_FORK_JOIN, offsetof(workload_t, tasks), { 1, 16384, AMOUNT_WHOLE } },
+	{ "batches", WORKLOAD_FORK_JOIN, offsetof(workload_t, batches), { 2, MAX_TOTAL_TASKS, AMOUNT_WHOLE } },
 };
+/* clang-format on */
 
 static bool parse_value(const struct parameter *parameter, const char *text,
 			workload_t *workload, GError **error)
 {
 	double *value = (double *) ((char *) workload + parameter->offset);
-	bool parsed =
-		value_number(text, value) ||
-		(value == &workload->run && option_parse_time(text, value));
+	amount_range_t range = parameter->range;
 
-	if (parsed && *value >= parameter->lowest &&
-	    *value <= parameter->highest &&
-	    (!parameter->is_whole || *value == floor(*value)))
+	if (amount_parse(text, range, value))
 		return true;
-	return REFUSE(error,
-		      "%s must be a %snumber from %.15g to %.15g, not '%s'",
-		      parameter->name, parameter->is_whole ? "whole " : "",
-		      parameter->lowest, parameter->highest, text);
+	return REFUSE(
+		error, "%s must be a %snumber from %.15g to %.15g, not '%s'",
+		parameter->name, range.kind == AMOUNT_WHOLE ? "whole " : "",
+		range.lowest, range.highest, text);
 }
 
 static bool parse_item(const char *item, workload_t *workload, GError **error)
@@ -78,7 +69,12 @@ bool workload_parse(const char *text, workload_t *workload, GError **error)
 	g_auto(GStrv) rest = NULL;
 
 	*workload = (workload_t){
-		.jobs = 100000, .run = 3600, .load = 0.8, .skew = 1, .tasks = 16
+		.kind = WORKLOAD_POISSON,
+		.jobs = 100000,
+		.run = 3600,
+		.load = 0.8,
+		.skew = 1,
+		.tasks = 16,
 	};
 	if (!g_strcmp0(items[0], "fork-join")) {
 		workload->kind = WORKLOAD_FORK_JOIN;

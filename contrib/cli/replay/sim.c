@@ -3,10 +3,8 @@
 #include <string.h>
 
 #include "contrib/cli/replay/policy.h"
+#include "model/duration.h"
 #include "model/heap.h"
-
-/* What Slurm plans with for a job that has no limit. */
-#define YEAR (365 * 86400.0F)
 
 typedef struct {
 	double time;
@@ -134,8 +132,8 @@ float sim_limit(const sim_t *sim, uint32_t job)
 {
 	const trace_job_t *record = &sim->jobs[job];
 
-	if (record->limit > YEAR)
-		return MAX(record->run, YEAR);
+	if (record->limit > DURATION_UNLIMITED)
+		return MAX(record->run, DURATION_UNLIMITED);
 	return record->limit > 0 ? record->limit : 1;
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "contrib/cli/amount.h"
+
 static const char *const schemes[] = { "none", "df", "br",   "one",
 				       "dt",   "cs", "hyst", NULL };
 static const char *const initiatives[] = { "none", "push", "pull", "sym",
@@ -85,15 +87,14 @@ static bool parse_number(const field_spec_t *spec, const char *text,
 			 double *value, GError **error)
 {
 	bool whole = spec->type == COLUMN_COUNT;
-	char *end;
+	amount_range_t range = { spec->lowest, spec->highest,
+				 whole ? AMOUNT_WHOLE : AMOUNT_NUMBER };
 
-	*value = g_ascii_strtod(text, &end);
-	if (end == text || *end || isnan(*value))
+	if (amount_parse(text, range, value))
+		return true;
+	if (isnan(*value))
 		return REFUSE(error, "%s: '%s' is not a number", spec->key,
 			      text);
-	if (*value >= spec->lowest && *value <= spec->highest &&
-	    (!whole || *value == floor(*value)))
-		return true;
 	return REFUSE(error, "%s must be %sfrom %.15g to %.15g, not %s",
 		      spec->key, whole ? "a whole number " : "", spec->lowest,
 		      spec->highest, text);

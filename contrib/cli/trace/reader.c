@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/duration.h"
+
 #define ASSUMED_LIMIT 86400.0
 #define LONGEST_RUN 1e9
 #define LATEST_TIME 1e11
@@ -66,7 +68,7 @@ bool reader_add(reader_t *reader, const finished_job_t *job)
 		.id = job->id,
 		.submit = job->submit,
 		.run = job->run,
-		.limit = MAX(MIN(limit, UNLIMITED_SECONDS), job->run),
+		.limit = MAX(MIN(limit, DURATION_UNLIMITED), job->run),
 		.recorded_wait = MAX(job->wait, -1),
 		.cpus = job->cpus,
 		.user = job->user,

@@ -6,8 +6,6 @@
 #include "contrib/cli/trace/trace.h"
 #include "contrib/cli/trace/values.h"
 
-/* Slurm plans a job with no time limit as if it ran for a year. */
-#define UNLIMITED_SECONDS (365 * 86400.0)
 #define BLANKS " \t\r\n"
 #define DEFAULT_PARTITION "default"
 

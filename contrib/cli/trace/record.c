@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "model/predictor.h"
 #include "model/comment.h"
+#include "model/duration.h"
+#include "model/predictor.h"
 
 /* Slurm's own name comes first, since errors use it. */
 static const char *const column_names[FIELD_COUNT][10] = {
@@ -99,7 +100,7 @@ static const char *parse_value(reader_t *reader, field_t field,
 				 "seconds since 1970";
 	if (field >= FIELD_LIMIT && (!g_ascii_strcasecmp(text, "UNLIMITED") ||
 				     !g_ascii_strcasecmp(text, "INFINITE"))) {
-		*number = UNLIMITED_SECONDS;
+		*number = DURATION_UNLIMITED;
 		return NULL;
 	}
 	return value_duration(text, field == FIELD_LIMIT ? 60 : 1, number)

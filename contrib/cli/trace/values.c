@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/duration.h"
+
 /* Offsets in "2024-05-16T08:30:00". */
 enum {
 	AT_MONTH = 5,
@@ -69,11 +71,9 @@ bool value_number(const char *text, double *number)
 	return end && !*end;
 }
 
-/* Returns what follows "2-", "2 days " or "1 day, ", or else NULL. */
+/* Returns what follows " days " or " day, ", or else NULL. */
 static const char *after_days(const char *text)
 {
-	if (*text == '-')
-		return text + 1;
 	if (!g_str_has_prefix(text, " day"))
 		return NULL;
 	text += strlen(" day");
@@ -82,33 +82,21 @@ static const char *after_days(const char *text)
 
 bool value_duration(const char *text, double unit, double *seconds)
 {
-	double first, part, days = 0;
-	const char *end = value_scan_number(text, &first), *clock;
-	int parts = 0;
+	double first;
+	const char *end = value_scan_number(text, &first), *hours;
 
 	if (!end)
 		return false;
 	*seconds = first * unit;
 	if (!*end)
 		return true;
-	clock = after_days(end);
-	if (clock) {
-		days = first;
-		text = clock;
-	}
-	*seconds = 0;
-	do {
-		end = value_scan_number(text, &part);
-		if (!end || *text == '-' || (parts && part >= 60))
-			return false;
-		*seconds = 60 * *seconds + part;
-		text = end + 1;
-	} while (++parts < 3 && *end == ':');
-	/* After days, the first part is always hours. */
-	for (; clock && parts < 3; parts++)
-		*seconds *= 60;
-	*seconds += 86400 * days;
-	return !*end && days >= 0;
+	hours = after_days(end);
+	if (!hours)
+		return duration_parse_clock(text, seconds);
+	if (first < 0 || !duration_parse_hours(hours, seconds))
+		return false;
+	*seconds += 86400 * first;
+	return true;
 }
 
 /* Reads two digits below 60 and puts zeros in their place. */

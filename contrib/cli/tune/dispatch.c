@@ -4,7 +4,7 @@
 
 #include "contrib/cli/command.h"
 #include "contrib/cli/table.h"
-#include "contrib/cli/tune/amounts.h"
+#include "contrib/cli/tune/amount_list.h"
 
 enum {
 	SCHEDULERS,
@@ -20,14 +20,14 @@ enum {
 };
 
 static const amount_spec_t specs[INPUTS] = {
-	[SCHEDULERS] = { "--schedulers", "2", 1, 1e6, AMOUNT_WHOLE },
-	[PROBE] = { "--probe-cost", "1ms", 0, 1e6, AMOUNT_TIME },
-	[CHECK] = { "--check-cost", "3ms", 0, 1e6, AMOUNT_TIME },
-	[PICK] = { "--pick-cost", "1ms", 0, 1e6, AMOUNT_TIME },
-	[SENT] = { "--sent", "0", 0, 1, AMOUNT_NUMBER },
-	[POOLED] = { "--pooled", "1", 0, 1, AMOUNT_NUMBER },
-	[JOBS] = { "--jobs", NULL, 0, 1e12, AMOUNT_WHOLE },
-	[RESOURCES] = { "--resources", NULL, 1, 1e12, AMOUNT_WHOLE },
+	[SCHEDULERS] = { "--schedulers", "2", { 1, 1e6, AMOUNT_WHOLE } },
+	[PROBE] = { "--probe-cost", "1ms", { 0, 1e6, AMOUNT_FINE_TIME } },
+	[CHECK] = { "--check-cost", "3ms", { 0, 1e6, AMOUNT_FINE_TIME } },
+	[PICK] = { "--pick-cost", "1ms", { 0, 1e6, AMOUNT_FINE_TIME } },
+	[SENT] = { "--sent", "0", { 0, 1, AMOUNT_NUMBER } },
+	[POOLED] = { "--pooled", "1", { 0, 1, AMOUNT_NUMBER } },
+	[JOBS] = { "--jobs", NULL, { 0, 1e12, AMOUNT_WHOLE } },
+	[RESOURCES] = { "--resources", NULL, { 1, 1e12, AMOUNT_WHOLE } },
 };
 
 typedef struct {
@@ -89,16 +89,16 @@ static bool read_inputs(dispatch_t *dispatch, GError **error)
 	size_t count;
 
 	for (int k = 0; k < JOBS; k++)
-		if (!amounts_parse(&specs[k], dispatch->texts[k],
-				   &dispatch->value[k], 1, error))
+		if (!amount_list_parse(&specs[k], dispatch->texts[k],
+				       &dispatch->value[k], 1, error))
 			return false;
 	count = (size_t) dispatch->value[SCHEDULERS];
 	for (int k = JOBS; k < INPUTS; k++) {
 		double *shares = dispatch->shares[k] = g_new(double, count);
 		bool is_total;
 
-		if (!amounts_parse(&specs[k], dispatch->texts[k], shares, count,
-				   error))
+		if (!amount_list_parse(&specs[k], dispatch->texts[k], shares,
+				       count, error))
 			return false;
 		is_total = !strchr(dispatch->texts[k], ',');
 		for (size_t j = 0; j < count; j++) {

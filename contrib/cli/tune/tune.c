@@ -3,7 +3,7 @@
 #include "contrib/cli/command.h"
 #include "contrib/cli/replay/params.h"
 #include "contrib/cli/tune/advice.h"
-#include "contrib/cli/tune/amounts.h"
+#include "contrib/cli/tune/amount_list.h"
 #include "contrib/cli/tune/dispatch.h"
 
 /* Each has one value for all partitions, or one for each. */
@@ -15,13 +15,14 @@ enum {
 };
 
 static const amount_spec_t load_specs[LOAD_INPUTS] = {
-	[PHI] = { "--phi", NULL, 0, 1000, AMOUNT_NUMBER },
-	[RUN_TIME] = { "--run-time", "1h", 0.001, 1e8, AMOUNT_TIME },
-	[JOB_CPUS] = { "--job-cpus", "1", 1, 1e8, AMOUNT_NUMBER },
+	[PHI] = { "--phi", NULL, { 0, 1000, AMOUNT_NUMBER } },
+	[RUN_TIME] = { "--run-time", "1h", { 0.001, 1e8, AMOUNT_FINE_TIME } },
+	[JOB_CPUS] = { "--job-cpus", "1", { 1, 1e8, AMOUNT_NUMBER } },
 };
 
-static const amount_spec_t probe_spec = { "--probe-cost", "1ms", 0, 1e6,
-					  AMOUNT_TIME };
+static const amount_spec_t probe_spec = { "--probe-cost",
+					  "1ms",
+					  { 0, 1e6, AMOUNT_FINE_TIME } };
 
 typedef struct {
 	char *load[LOAD_INPUTS];
@@ -103,8 +104,8 @@ static bool describe_load(const options_t *options, const sizes_t *sizes,
 	double all_phi = 0;
 
 	for (int k = 0; k < LOAD_INPUTS; k++)
-		if (!amounts_parse(&load_specs[k], options->load[k],
-				   inputs + k * count, count, error))
+		if (!amount_list_parse(&load_specs[k], options->load[k],
+				       inputs + k * count, count, error))
 			return false;
 	for (size_t i = 0; i < count; i++) {
 		double cpus = g_array_index(sizes->cpus, uint32_t, i);
@@ -137,8 +138,8 @@ static int advise(const options_t *options, const sizes_t *sizes,
 	double probe_cost;
 
 	if (!describe_load(options, sizes, partitions, &error) ||
-	    !amounts_parse(&probe_spec, options->probe_cost, &probe_cost, 1,
-			   &error))
+	    !amount_list_parse(&probe_spec, options->probe_cost, &probe_cost, 1,
+			       &error))
 		return command_fail(STATUS_USAGE, "%s", error->message);
 	advice.settings = settings = params_parse(params, sizes);
 	if (!settings)
