@@ -2,12 +2,12 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "model/duration.h"
 #include "model/number.h"
-#include "model/settings.h"
 
 enum {
 	MAX_NAME = 64
@@ -29,16 +29,14 @@ static bool read_percent(const char *text, double *share)
 	return end && !strcmp(end, "%");
 }
 
-static int word_index(const char *words, const char *word, size_t length)
+static const option_word_t *find_word(const option_t *option, const char *text,
+				      size_t length)
 {
-	for (int index = 0; *words; index++) {
-		size_t span = strcspn(words, "|");
-
-		if (span == length && !strncasecmp(words, word, length))
-			return index;
-		words += span + (words[span] == '|');
-	}
-	return -1;
+	for (const option_word_t *word = option->words; word->text; word++)
+		if (!strncasecmp(word->text, text, length) &&
+		    !word->text[length])
+			return word;
+	return NULL;
 }
 
 static bool is_none(const char *text)
@@ -48,8 +46,11 @@ static bool is_none(const char *text)
 
 static bool parse_word(const option_t *option, const char *text, void *field)
 {
-	*(int *) field = word_index(option->words, text, strlen(text));
-	return *(int *) field >= 0;
+	const option_word_t *word = find_word(option, text, strlen(text));
+
+	if (word)
+		*(int *) field = word->value;
+	return word;
 }
 
 static bool parse_flags(const option_t *option, const char *text, void *field)
@@ -61,11 +62,11 @@ static bool parse_flags(const option_t *option, const char *text, void *field)
 		return true;
 	do {
 		size_t length = strcspn(text, "+");
-		int index = word_index(option->words, text, length);
+		const option_word_t *word = find_word(option, text, length);
 
-		if (index < 0)
+		if (!word)
 			return false;
-		*flags |= 1 << index;
+		*flags |= word->value;
 		text += length;
 	} while (*text++);
 	return true;
@@ -147,65 +148,40 @@ PARSER(parse_path)
 
 #define TIME_FORMS "a time such as 90s, 5m, 2h, 1d or 1:30:00"
 
-static const option_type_t word = { parse_word, NULL, false };
-static const option_type_t flags = { parse_flags, NULL, true };
-static const option_type_t threshold = {
+const option_type_t option_word = { parse_word, NULL, false };
+const option_type_t option_flags = { parse_flags, NULL, true };
+const option_type_t option_threshold = {
 	parse_threshold, "auto, a percentage or a whole number of CPUs", false
 };
-static const option_type_t neighbours = { parse_neighbours,
+const option_type_t option_neighbours = { parse_neighbours,
 					  "auto, all or a number from 1",
 					  false };
-static const option_type_t duration = { parse_time, TIME_FORMS, false };
-static const option_type_t period = { parse_period, TIME_FORMS ", from 1s",
+const option_type_t option_duration = { parse_time, TIME_FORMS, false };
+const option_type_t option_period = { parse_period, TIME_FORMS ", from 1s",
 				      false };
-static const option_type_t bound = { parse_time_or_none, "none or " TIME_FORMS,
+const option_type_t option_bound = { parse_time_or_none, "none or " TIME_FORMS,
 				     false };
-static const option_type_t share = { parse_share, "a percentage up to 100%",
+const option_type_t option_share = { parse_share, "a percentage up to 100%",
 				     false };
-static const option_type_t graph = { parse_text, "partition names", true };
-static const option_type_t names = { parse_names, "names joined by +", true };
-static const option_type_t path = { parse_path, "an absolute path", false };
+const option_type_t option_graph = { parse_text, "partition names", true };
+const option_type_t option_names = { parse_names, "names joined by +", true };
+const option_type_t option_path = { parse_path, "an absolute path", false };
 
-#define CLUSTER(field, fallback, type, words)                                  \
-	{                                                                      \
-		OPTION_PREFIX #field, fallback, &(type), words, false,         \
-			offsetof(settings_t, field)                            \
-	}
-#define PARTITION(field, fallback, type, words)                                \
-	{                                                                      \
-		OPTION_PREFIX #field, fallback, &(type), words, true,          \
-			offsetof(partition_settings_t, field)                  \
-	}
-
-const option_t option_table[] = {
-	CLUSTER(groups, "none", graph, NULL),
-	CLUSTER(routes, "none", graph, NULL),
-	CLUSTER(mode, "on", word, "on|observe|off"),
-	PARTITION(t1, "auto", threshold, NULL),
-	PARTITION(t2, "auto", threshold, NULL),
-	PARTITION(neighbours, "auto", neighbours, NULL),
-	PARTITION(owner_wait, "5m", duration, NULL),
-	PARTITION(move_cost, "1m", duration, NULL),
-	CLUSTER(tune_period, "60s", period, NULL),
-	PARTITION(max_lend, "100%", share, NULL),
-	PARTITION(max_guest_time, "none", bound, NULL),
-	CLUSTER(order, "short", word, "short|priority"),
-	PARTITION(offer, "always", word, "always|arrival"),
-	PARTITION(hysteresis, "0%", share, NULL),
-	PARTITION(jobs, "all", word, "all|unpinned|opt-in"),
-	PARTITION(skip_users, "none", names, NULL),
-	PARTITION(skip_accounts, "none", names, NULL),
-	PARTITION(skip_qos, "none", names, NULL),
-	PARTITION(skip_names, "nf-*", names, NULL),
-	PARTITION(allow, "none", flags, "dearer|preemptible|power_up"),
-	CLUSTER(log, "moves", word, "moves|decisions"),
-	CLUSTER(metrics_file, "none", path, NULL),
-	{ 0 },
-};
-
-const option_t *option_find(const char *name)
+void option_describe(const option_t *option, char *text, size_t size)
 {
-	for (const option_t *option = option_table; option->name; option++)
+	snprintf(text, size, "%s", option->words ? "" : option->type->expects);
+	for (const option_word_t *word = option->words; word && word->text;
+	     word++) {
+		size_t used = strlen(text);
+
+		snprintf(text + used, size - used, "%s%s", used ? "|" : "",
+			 word->text);
+	}
+}
+
+const option_t *option_find(const option_t *table, const char *name)
+{
+	for (const option_t *option = table; option->name; option++)
 		if (!strcasecmp(option->name, name))
 			return option;
 	return NULL;
@@ -236,11 +212,11 @@ static int edit_distance(const char *known, const char *typed)
 	return row[length];
 }
 
-const option_t *option_nearest(const char *name)
+const option_t *option_nearest(const option_t *table, const char *name)
 {
-	const option_t *nearest = option_table;
+	const option_t *nearest = table;
 
-	for (const option_t *option = option_table; option->name; option++)
+	for (const option_t *option = table; option->name; option++)
 		if (edit_distance(option->name, name) <
 		    edit_distance(nearest->name, name))
 			nearest = option;

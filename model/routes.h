@@ -1,28 +1,34 @@
-/* Turns spillway_groups and spillway_routes into each donor's list of
- * receivers. */
+/*
+ * The grammar of spillway_groups and spillway_routes, and of the lists of
+ * partitions in them. It knows a partition only as a name and its index.
+ */
 #ifndef SPILLWAY_ROUTES_H
 #define SPILLWAY_ROUTES_H
 
-#include "model/settings.h"
+#include "model/complaints.h"
 
-/* One run of the parser, as settings.c and routes.c share it. */
 typedef struct {
-	settings_t *settings;
-	listener_t listener;
-	bool failed;
-} parser_t;
+	const char *const *names;
+	int name_count;
+	complaints_t *complaints;
 
-void parser_complain(parser_t *parser, complaint_t kind, const char *format,
-		     ...) __attribute__((format(printf, 3, 4)));
+	/*
+	 * Hears each donor's receivers in the order in which it tries them, and
+	 * may hear one again. Returns false when out of memory.
+	 */
+	bool (*connect)(void *context, int donor, int receiver);
+	void *context;
+} route_parser_t;
 
 /*
  * Fills matches, which has room for every partition, with those that list
  * ("a+b*") names, each once and in the order written. Returns their number.
  */
-int routes_match(parser_t *parser, const char *option, char *list,
+int routes_match(const route_parser_t *parser, const char *option, char *list,
 		 int *matches);
 
-/* Sets give, give_count, take_count and route_count. */
-void routes_build(parser_t *parser);
+/* Either text may be NULL. */
+void routes_parse(const route_parser_t *parser, const char *groups,
+		  const char *routes);
 
 #endif

@@ -10,6 +10,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "model/complaints.h"
+#include "model/options.h"
+
 enum {
 	MODE_ON,
 	MODE_OBSERVE,
@@ -37,20 +40,6 @@ enum {
 	ALLOW_PREEMPTIBLE = 2,
 	ALLOW_POWER_UP = 4
 };
-enum {
-	NEIGHBOURS_AUTO = -1,
-	NEIGHBOURS_ALL = INT_MAX
-};
-
-typedef struct {
-	enum {
-		THRESHOLD_AUTO,
-		THRESHOLD_SHARE,
-		THRESHOLD_CPUS
-	} kind;
-	double value; /* a share of 1 is 100% */
-} threshold_t;
-
 typedef struct {
 	char *name;
 
@@ -98,17 +87,6 @@ typedef struct {
 
 #define KNOBS_UNTUNED ((knobs_t){ 1, 1, NEIGHBOURS_ALL })
 
-typedef enum {
-	COMPLAINT_ERROR,
-	COMPLAINT_WARNING /* a name that matches no partition, which is skipped
-			   */
-} complaint_t;
-
-typedef struct {
-	void (*hear)(void *context, complaint_t kind, const char *text);
-	void *context;
-} listener_t;
-
 /*
  * Tells listener of every fault in params, which may be NULL and may hold
  * Slurm's own options too. Returns NULL if any was an error.
@@ -149,14 +127,7 @@ static inline bool settings_is_routed(const partition_settings_t *partition)
 	return partition->give_count || partition->take_count;
 }
 
-static inline const char *settings_mode_name(const settings_t *settings)
-{
-	static const char *const names[] = {
-		[MODE_ON] = "on", [MODE_OBSERVE] = "observe", [MODE_OFF] = "off"
-	};
-
-	return names[settings->mode];
-}
+const char *settings_mode_name(const settings_t *settings);
 
 /* Whether list, as in "a+b+c", holds name. Either may be NULL. */
 bool settings_list_has(const char *list, const char *name);

@@ -10,7 +10,7 @@ setup() {
 
 # Prints "name default per-partition" for each row of the option table.
 option_table() {
-	sed -nE 's/^\t(CLUSTER|PARTITION)\((\w+), "([^"]*)".*/spillway_\2 \3 \1/p' model/options.c
+	sed -nE 's/^\t(CLUSTER|PARTITION)\((\w+), "([^"]*)".*/spillway_\2 \3 \1/p' model/settings_parse.c
 }
 
 as_in_table() {
