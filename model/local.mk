@@ -27,6 +27,7 @@ model_libmodel_la_SOURCES += model/rule_offers.c model/rule_offers.h
 model_libmodel_la_SOURCES += model/settings.c model/settings.h
 model_libmodel_la_SOURCES += model/settings_parse.c
 model_libmodel_la_SOURCES += model/slurm_words.c model/slurm_words.h
+model_libmodel_la_SOURCES += model/tuned_partition.c model/tuned_partition.h
 model_libmodel_la_SOURCES += model/tuner.c model/tuner.h
 model_libmodel_la_SOURCES += model/tuner_model.c model/tuner_model.h
 model_libmodel_la_SOURCES += model/tuner_search.c model/tuner_search.h

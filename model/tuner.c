@@ -1,15 +1,15 @@
 #include "model/tuner.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "model/tuner_search.h"
 
-/* Changes smaller than these are within the noise of the estimates. */
-#define PHI_STEP 0.04
-#define SHAPE_STEP 0.25
-#define CAPACITY_STEP 0.02
-#define PROBE_COST_STEP 1.0
+static const int gravity[] = {
+	[TUNER_COLD] = 0,
+	[TUNER_TUNED] = 1,
+	[TUNER_SATURATED] = 2,
+	[TUNER_FAILED] = 3,
+};
 
 static void observe(const settings_t *settings, tuned_partition_t *partitions,
 		    double now)
@@ -41,63 +41,6 @@ static double mean_phi(const settings_t *settings,
 		cpus += partitions[i].capacity.cpus;
 	}
 	return cpus > 0 ? load / cpus : 0;
-}
-
-/* Of all that the search reads. Never zero. */
-static uint64_t hash_settings(const partition_settings_t *partition)
-{
-	const double numbers[] = {
-		partition->t1.kind,    partition->t1.value,
-		partition->t2.kind,    partition->t2.value,
-		partition->neighbours, partition->move_cost,
-		partition->owner_wait, partition->take_count
-	};
-	uint64_t hash = 0;
-
-	for (int k = 0; k < partition->give_count; k++)
-		hash = hash * 33 + partition->give[k] + 1;
-	for (size_t k = 0; k < sizeof(numbers) / sizeof(*numbers); k++) {
-		uint64_t bits;
-
-		memcpy(&bits, &numbers[k], sizeof(bits));
-		hash = (hash ^ bits ^ (bits >> 32)) * 0x100000001b3;
-	}
-	return hash << 1 | 1;
-}
-
-static bool is_near(double a, double b, double step)
-{
-	return a <= b * (1 + step) && b <= a * (1 + step);
-}
-
-static bool is_like(demand_t a, demand_t b)
-{
-	if (fabs(a.phi - b.phi) > PHI_STEP * (b.phi > 1 ? b.phi : 1) ||
-	    (a.phi > 0) != (b.phi > 0))
-		return false;
-	return is_near(a.width, b.width, SHAPE_STEP) &&
-	       is_near(a.run, b.run, SHAPE_STEP) &&
-	       is_near(a.burst, b.burst, 2 * SHAPE_STEP);
-}
-
-static bool is_current(const partition_settings_t *settings,
-		       const tuned_partition_t *partition, double probe_cost)
-{
-	const tuner_basis_t *basis = &partition->basis;
-	resources_t now = partition->capacity, then = basis->capacity;
-
-	if (partition->status == TUNER_COLD &&
-	    partition->observer.finished != basis->finished)
-		return false;
-	return is_like(partition->demand, basis->demand) &&
-	       is_near(now.cpus, then.cpus, CAPACITY_STEP) &&
-	       is_near(now.memory, then.memory, CAPACITY_STEP) &&
-	       is_near(now.gpus, then.gpus, CAPACITY_STEP) &&
-	       is_near(probe_cost, basis->probe_cost, PROBE_COST_STEP) &&
-	       basis->knobs.t1 == partition->knobs.t1 &&
-	       basis->knobs.t2 == partition->knobs.t2 &&
-	       basis->knobs.neighbours == partition->knobs.neighbours &&
-	       basis->settings == hash_settings(settings);
 }
 
 static int find_root(int *parent, int i)
@@ -138,15 +81,9 @@ static void tune_group(const tuner_group_t *group)
 		if (status == TUNER_COLD)
 			partition->knobs = KNOBS_UNTUNED;
 		partition->status = status;
-		partition->basis = (tuner_basis_t){
-			.settings =
-				hash_settings(&group->settings->partitions[i]),
-			.capacity = partition->capacity,
-			.demand = partition->demand,
-			.probe_cost = group->probe_cost,
-			.finished = partition->observer.finished,
-			.knobs = partition->knobs,
-		};
+		tuned_partition_set_basis(partition,
+					  &group->settings->partitions[i],
+					  group->probe_cost);
 	}
 }
 
@@ -166,8 +103,9 @@ static bool tune_stale(const settings_t *settings,
 		tuner_group_t group = { settings, partitions, members, 0,
 					probe_cost };
 
-		if (is_current(&settings->partitions[i], &partitions[i],
-			       probe_cost))
+		if (tuned_partition_is_current(&partitions[i],
+					       &settings->partitions[i],
+					       probe_cost))
 			continue;
 		for (int j = 0; j < count; j++)
 			if (find_root(parent, j) == find_root(parent, i))
@@ -189,14 +127,16 @@ tuner_status_t tuner_retune(const settings_t *settings,
 		probe_cost = 0;
 	observe(settings, partitions, now);
 	*cluster_phi = mean_phi(settings, partitions);
-	while (stale < count && is_current(&settings->partitions[stale],
-					   &partitions[stale], probe_cost))
+	while (stale < count &&
+	       tuned_partition_is_current(&partitions[stale],
+					  &settings->partitions[stale],
+					  probe_cost))
 		stale++;
 	if (stale < count &&
 	    !tune_stale(settings, partitions, stale, probe_cost))
 		return TUNER_FAILED;
 	for (int i = 0; i < count; i++)
-		if (partitions[i].status > status)
+		if (gravity[partitions[i].status] > gravity[status])
 			status = partitions[i].status;
 	return status;
 }

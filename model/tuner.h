@@ -6,66 +6,17 @@
 #ifndef SPILLWAY_TUNER_H
 #define SPILLWAY_TUNER_H
 
-#include <stdint.h>
-
-#include "model/observer.h"
-#include "model/settings.h"
+#include "model/tuned_partition.h"
 
 enum {
 	TUNER_WARM_JOBS = 20
 };
 
-/* An overloaded cluster has no steady state, so it is tuned as if at this. */
-#define TUNER_HIGHEST_PHI 0.98
-
-/* Of several, the last in this list is reported. */
-typedef enum {
-	TUNER_COLD, /* too few jobs have finished: KNOBS_UNTUNED */
-	TUNER_TUNED,
-	TUNER_SATURATED, /* no setting is stable: only T1 is tuned */
-	TUNER_FAILED	 /* no convergence or no memory: the knobs are kept */
-} tuner_status_t;
-
-/* What the model expects of one partition's own jobs. */
-typedef struct {
-	double slots;
-	double wait, wait_alone; /* the latter with no balancing */
-	double moved_share;
-	double lent, borrowed; /* as shares of its capacity */
-
-	/* Over all jobs of the partitions that routes join it with. */
-	double group_wait; /* corrected for fixed neighbours */
-	double group_cost; /* that, and the cost of moves and probes */
-	double untuned_cost;
-} forecast_t;
-
-/* The inputs of the last solve. All zero makes the next call solve. */
-typedef struct {
-	uint64_t settings; /* a hash */
-	resources_t capacity;
-	demand_t demand;
-	double probe_cost;
-	double finished;
-	knobs_t knobs;
-} tuner_basis_t;
-
-typedef struct {
-	observer_t observer;  /* in */
-	resources_t capacity; /* in: usable; zero while the partition is down */
-	knobs_t knobs;	      /* in: the last choice; out: the new one */
-	double phi;	      /* out: 0 while unknown, or with no capacity */
-	tuner_status_t status; /* out */
-	forecast_t forecast;   /* out */
-
-	/* The tuner's own: zero at first, and best kept between calls. */
-	demand_t demand;
-	tuner_basis_t basis;
-} tuned_partition_t;
-
 /*
  * Retunes one entry per partition of settings. probe_cost is the time that
  * asking one neighbour takes. Reentrant, and slow enough to call without locks.
  * cluster_phi is the mean over the CPUs of the partitions that have routes.
+ * Returns the gravest of their statuses: failed, saturated, tuned, or cold.
  */
 tuner_status_t tuner_retune(const settings_t *settings,
 			    tuned_partition_t *partitions, double now,

@@ -7,7 +7,7 @@
 
 #include "model/markov/correction.h"
 #include "model/markov/network.h"
-#include "model/tuner.h"
+#include "model/tuned_partition.h"
 
 typedef struct {
 	const settings_t *settings;
