@@ -41,6 +41,7 @@ ONE_WAY = {"hot": ["gpu2", SCAVENGER], "island": ["open"], SCAVENGER: ["brief"]}
 ACCOUNTS = {"games": "physics", "man": "users", "lp": "art"}
 # lp has an association in each of these, and no general one.
 LP_PARTITIONS = ["hot", "brief", "gpu1", "island"]
+PARTITION_QOS = {"brief": "capped"}
 
 SACCTMGR = [
     "add qos low MaxJobsPerUser=24 MaxJobsAccruePerUser=10",

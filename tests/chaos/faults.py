@@ -7,9 +7,9 @@ import signal
 import struct
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import campus
+from races import Races
 from records import Event, Outage
 from sandbox import poll
 from stage import SLOWDOWN, Stage
@@ -28,6 +28,7 @@ class Faults:
     def __init__(self, stage: Stage, seed: int, stock: bool) -> None:
         self.stage, self.cluster, self.stock = stage, stage.cluster, stock
         self.random = random.Random(f"{seed}/faults")
+        self.races = Races(stage, seed)
 
     def fail_node(self) -> None:
         node, dies, began = self.random.choice(NODES), self.random.random() < 0.5, time.time()
@@ -58,14 +59,7 @@ class Faults:
     def reconfigure(self) -> None:
         self.set_parameters(self.random.choice(VARIATIONS))
         if self.stock:
-            self.reconfigure_without_pause()
-
-    def reconfigure_without_pause(self) -> None:
-        """Few reconfigures meet a launch on its way, so a stock run keeps one always waiting."""
-        began, commands = time.time(), "reconfigure\n" * 30
-        with ThreadPoolExecutor() as pool:
-            list(pool.map(lambda _: self.cluster.attempt("scontrol", text=commands), range(2)))
-        self.stage.outages.append(Outage("reconfigure", began, began, time.time()))
+            self.races.reconfigure_without_pause()
 
     def last_save(self) -> float:
         """The time in the state file's header, which is taken before the jobs are."""
@@ -141,7 +135,8 @@ class Faults:
         while True:
             due = self.stage.progress < 0.5 and (
                 self.stock or count * JOBS_PER_OUTAGE < self.stage.progress * jobs)
-            fault = self.random.choice([self.fail_node, self.close_partition] * 2 + outages * due)
+            fault = self.random.choice([self.fail_node, self.close_partition] * 2 + outages * due
+                                       + [self.races.cancel_in_mid_requeue] * self.stock)
             count += fault in outages
             yield fault
 

@@ -42,10 +42,12 @@ class Meddler:
         # An update to a job that is still completing would go into the row of its last run.
         if entry.state == "COMPLETING" and kind != "cancel":
             return
-        # Slurm leaks an accrue count if it requeues a job that has no AccrueTime.
-        if self.stage.calm and not (kind == "requeue" and entry.accrue.isdigit()):
-            return
-        if kind == "cancel":
+        if self.stage.calm:
+            # Slurm leaks an accrue count if it requeues a job that has no AccrueTime. If
+            # the job has just ended, it drops a submit count, which would hide a leak.
+            if kind == "requeue" and entry.accrue.isdigit():
+                act(kind, entry.task, "scontrol", kind, "Incomplete", entry.id)
+        elif kind == "cancel":
             self.cancel(entry, *as_user(job.user))
         elif kind == "nice":
             act(kind, entry.task, *update, "Nice=500")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import campus
 from check_lives import REQUEUED
 from check_starts import allocated
-from evidence import Allocation, Evidence, Finding, Task, marked_home
-from records import Outage, parse_time
+from evidence import Allocation, Evidence, Finding, Leak, Task, marked_home
+from records import End, Outage, Submission, parse_time
 
 # slurmctld reports to slurmdbd this often, and keeps what it owes in memory.
 REPORT_SECONDS = 5
@@ -86,14 +86,27 @@ def garbled_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
                for outage in evidence.outages)
 
 
+def slurmd_logged(pattern: str, one: Allocation, evidence: Evidence) -> bool:
+    times = re.findall(rf"\[(\S+)\] {pattern}", evidence.files.get(f"log/slurmd-{one.node}.log", ""))
+    return any(one.start <= parse_time(at) < one.ends[0].end + 1 for at in times)
+
+
+def interrupted_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """The signal of a reconfigure broke slurmd's wait for its slurmstepd, so slurmd gave it back."""
+    one = finding.allocation
+    if not one or one.ends[0].state != "PENDING":
+        return False
+    return (slurmd_logged("error: _forkexec_slurmstepd: .*Interrupted system call", one, evidence)
+            and f'[{one.ends[0].id}.batch] error: Unable to send "ok"'
+            in evidence.files[f"log/slurmd-{one.node}.log"])
+
+
 def second_copy(finding: Finding, task: Task, evidence: Evidence) -> bool:
     """slurmd refused it, since it still knew a run that slurmctld had never cleared there."""
     one = finding.allocation
     if not one or one.run:
         return False
     end = one.ends[0]
-    refusals = re.findall(rf"\[(\S+)\] error: Job {end.id} already running, do not launch",
-                          evidence.files.get(f"log/slurmd-{one.node}.log", ""))
     earlier = [other for other in task.allocations
                if other.node == one.node and other.start < one.start]
     # A requeue that Slurm finishes gives the job a new time of submission.
@@ -102,7 +115,7 @@ def second_copy(finding: Finding, task: Task, evidence: Evidence) -> bool:
     # A forgotten run leaves no trace if it is aborted before its script begins.
     uncleared |= any(end.submit <= crash.down <= one.start + 1 and task.name in crash.queue
                      for crash in evidence.crashes)
-    return uncleared and any(one.start <= parse_time(at) < end.end + 1 for at in refusals)
+    return uncleared and slurmd_logged(f"error: Job {end.id} already running", one, evidence)
 
 
 def shared_row(finding: Finding, task: Task, evidence: Evidence) -> bool:
@@ -143,6 +156,39 @@ def kept_billing(finding: Finding, task: Task, evidence: Evidence) -> bool:
                for other in task.allocations)
 
 
+def is_owner(leak: Leak, job: Submission, *more_qos: str) -> bool:
+    return (leak.owner.get("QOS", job.qos) in (job.qos, *more_qos)
+            and leak.owner.get("UserName", job.user) == job.user
+            and leak.owner.get("Account", "root") in ("root", campus.ACCOUNTS[job.user]))
+
+
+def last_rebuild(leak: Leak, evidence: Evidence) -> float:
+    return max((one.began for one in evidence.outages if one.began < leak.at), default=0)
+
+
+def leaked_submission(finding: Finding, evidence: Evidence) -> bool:
+    """A submit count is no higher than the number of its owner's jobs cancelled in mid-requeue.
+
+    A requeue counts the job as submitted again. A cancel that finds it still
+    completing logs no end, and so does not take that back.
+    """
+    leak = finding.leak
+    if not leak or "Submit" not in leak.counter:
+        return False
+    rebuilt = last_rebuild(leak, evidence)
+
+    def leaks(leak: Leak, task: Task, last: End) -> bool:
+        # It is counted where it ran, and in each partition of a list.
+        places = {last.partition, *task.job.homes * (len(task.job.homes) > 1)}
+        return (last.state in REQUEUED and leak.owner.get("Partition", last.partition) in places
+                and is_owner(leak, task.job, *(campus.PARTITION_QOS.get(one, "") for one in places))
+                and any(max(rebuilt, last.end) <= cancel.ended < leak.at
+                        for cancel in task.tried("cancel")))
+
+    return leak.used <= sum(leaks(leak, task, task.ends[-1])
+                            for task in evidence.tasks.values() if task.ends)
+
+
 def leaked_accrual(finding: Finding, evidence: Evidence) -> bool:
     """An accrue count is no higher than the number of its owner's requeues that leak one.
 
@@ -152,15 +198,12 @@ def leaked_accrual(finding: Finding, evidence: Evidence) -> bool:
     leak = finding.leak
     if not leak or "Accrue" not in leak.counter:
         return False
-    rebuilt = max((one.began for one in evidence.outages if one.began < leak.at), default=0)
+    rebuilt = last_rebuild(leak, evidence)
     tasks = [task for at, task in evidence.completing_at_rebuilds if rebuilt <= at < leak.at]
     tasks += [task for task in evidence.tasks.values() for one in task.allocations
               if (task.name, one.start) not in evidence.accrued
               and any(end.state in REQUEUED and rebuilt - 1 <= end.end < leak.at for end in one.ends)]
-    return leak.used <= sum(
-        leak.owner.get("QOS", job.qos) == job.qos and leak.owner.get("UserName", job.user) == job.user
-        and leak.owner.get("Account", "root") in ("root", campus.ACCOUNTS[job.user])
-        for job in (task.job for task in tasks))
+    return leak.used <= sum(is_owner(leak, task.job) for task in tasks)
 
 
 Test = Callable[[Finding, Evidence], bool]
@@ -185,12 +228,14 @@ SIGNATURES = [
     Signature("forgotten order", {"disobeyed"}, "crashes", of_task(forgotten_order)),
     Signature("dropped launch", {"ghost", "requeued"}, "stops", of_task(dropped_launch)),
     Signature("garbled launch", {"ghost", "requeued"}, "reconfigures", of_task(garbled_launch)),
+    Signature("interrupted launch", {"requeued"}, "reconfigures", of_task(interrupted_launch)),
     Signature("second copy", {"requeued"}, "crashes", of_task(second_copy)),
     Signature("shared row", {"record", "marker", "time", "cpus", "memory", "gpus", "billing"},
               "crashes", of_task(shared_row)),
     Signature("unsent report", {"record"}, "crashes", of_task(unsent_report)),
     Signature("kept billing", {"billing"}, "requeues", of_task(kept_billing)),
     Signature("leaked accrual", {"counter"}, "rounds", leaked_accrual),
+    Signature("leaked submission", {"counter"}, "rounds", leaked_submission),
 ]
 
 

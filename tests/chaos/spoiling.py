@@ -178,6 +178,9 @@ NEAR_MISSES: dict[str, Case] = {
         -2, -1, "PENDING")),
     "garbled launch": ("requeued", lambda s: never_ran(s).starts_again("NODE_FAIL").add(
         "outages", Outage("reconfigure", s.end.start + 2, s.end.start + 2, s.end.start + 3))),
+    "interrupted launch": ("requeued", lambda s: s.starts_again("PENDING").add(
+        f"log/slurmd-{s.end.node}.log", f"[{stamp(s.end.start)}] error: _forkexec_slurmstepd: "
+        'Interrupted system call\n[0.batch] error: Unable to send "ok" to slurmd')),
     "second copy": ("requeued", lambda s: never_ran(s).starts_again("PENDING").add(
         f"log/slurmd-{s.end.node}.log",
         f"[{stamp(s.end.start)}] error: Job {s.end.id} already running, do not launch second copy")),
@@ -185,4 +188,6 @@ NEAR_MISSES: dict[str, Case] = {
     "unsent report": ("record", lambda s: drop_row(s).crash(60, 70)),
     "kept billing": ("billing", lambda s: s.tres("billing").starts_again("PENDING")),
     "leaked accrual": ("counter", lambda s: s.starts_again("PENDING").leak("GrpJobsAccrue=N(2)")),
+    "leaked submission": ("counter", lambda s: s.edit("log/ends", "COMPLETED", "CANCELLED").event(
+        "cancel", s.end.end - s.end.start).leak("GrpSubmitJobs=N(1)")),
 }

@@ -1,0 +1,33 @@
+"""Aims at the rare races of stock Slurm, so that a run of --stock shows each signature."""
+
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from records import Entry, Outage
+from sandbox import poll
+from stage import Stage
+
+
+class Races:
+    def __init__(self, stage: Stage, seed: int) -> None:
+        self.stage, self.cluster = stage, stage.cluster
+        self.random = random.Random(f"{seed}/races")
+
+    def some(self, state: str, count: int) -> list[Entry]:
+        entries = self.stage.queue(f"-t{state}")
+        return self.random.sample(entries, min(count, len(entries)))
+
+    def reconfigure_without_pause(self) -> None:
+        """Few reconfigures meet a launch on its way, so this keeps one always waiting."""
+        began, commands = time.time(), "reconfigure\n" * 30
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(lambda _: self.cluster.attempt("scontrol", text=commands), range(2)))
+        # The nodes are still to hear of most of them.
+        poll(10, lambda: "Agent queue size: 0" in self.cluster.run("sdiag").replace("DBD Agent", ""))
+        self.stage.outages.append(Outage("reconfigure", began, began, time.time()))
+
+    def cancel_in_mid_requeue(self) -> None:
+        for entry in self.some("RUNNING", 1):
+            self.stage.act("requeue", entry.task, "scontrol", "requeue", entry.id)
+            self.stage.act("cancel", entry.task, "scancel", "-v", entry.id)
