@@ -83,7 +83,7 @@ completions() {
 	[[ $(spillway --version) == "spillway $version (built "@(for Slurm [0-9]*|without the plugin)")" ]]
 }
 
-@test "docs/logs.md has each reason code with its meaning" {
+@test "docs/monitoring.md has each reason code with its meaning" {
 	sed -nE '/"none"/d; s/^\tX\(\w+, "(\w+)", "(.*)"\).*/| `\1` | \2 |/p' model/reason.h |
-		diff - <(sed -n '/^## Reason codes/,$ { /^| `/p }' docs/logs.md)
+		diff - <(sed -n '/^## Reason codes/,$ { /^| `/p }' docs/monitoring.md)
 }
