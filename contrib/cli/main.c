@@ -8,7 +8,7 @@
 #include "contrib/cli/check/check.h"
 #include "contrib/cli/check/reader.h"
 #include "contrib/cli/explain/explain.h"
-#include "contrib/cli/replay/replay.h"
+#include "contrib/cli/replay/replay_command.h"
 #include "contrib/cli/solve/solve.h"
 #include "contrib/cli/status/status.h"
 #include "contrib/cli/tune/tune.h"

@@ -5,7 +5,11 @@
 
 #include "tests/unit/unit.h"
 
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/policy_baselines.h"
+#include "contrib/cli/replay/policy_spillway.h"
+#include "contrib/cli/replay/policy_table.h"
+#include "contrib/cli/replay/protocol.h"
+#include "contrib/cli/replay/replay.h"
 
 #define GROUP "spillway_groups=*"
 #define JOBS(...)                                                              \

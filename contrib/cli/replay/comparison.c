@@ -1,6 +1,8 @@
 #include "contrib/cli/replay/comparison.h"
 
-#include "contrib/cli/replay/policy.h"
+#include <math.h>
+
+#include "contrib/cli/replay/policy_baselines.h"
 
 /* clang-format off */
 #define FIGURE_COLUMNS \

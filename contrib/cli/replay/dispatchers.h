@@ -2,7 +2,7 @@
 #ifndef SPILLWAY_REPLAY_DISPATCHERS_H
 #define SPILLWAY_REPLAY_DISPATCHERS_H
 
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/sim.h"
 
 extern const policy_t policy_random, policy_round_robin, policy_shortest_queue,
 	policy_central, policy_receiver, policy_symmetric, policy_reservation;

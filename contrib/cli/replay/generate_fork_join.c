@@ -5,9 +5,11 @@
  */
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_statistics_double.h>
+#include <math.h>
 
 #include "contrib/cli/replay/generate.h"
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/policy_baselines.h"
+#include "contrib/cli/replay/replay.h"
 
 enum {
 	LOAD_TIME = 10,

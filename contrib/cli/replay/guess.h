@@ -2,7 +2,14 @@
 #ifndef SPILLWAY_REPLAY_GUESS_H
 #define SPILLWAY_REPLAY_GUESS_H
 
-#include "contrib/cli/replay/replay.h"
+#include "contrib/cli/trace/trace.h"
+
+/* Where predicted run times come from. */
+typedef enum {
+	GUESS_NEAREST, /* the plugin's predictor */
+	GUESS_LIMIT,
+	GUESS_LAST_TWO /* the mean of the user's last two jobs */
+} guess_t;
 
 typedef struct guesser guesser_t;
 

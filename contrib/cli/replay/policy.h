@@ -5,9 +5,12 @@
 #ifndef SPILLWAY_REPLAY_POLICY_H
 #define SPILLWAY_REPLAY_POLICY_H
 
-#include "contrib/cli/replay/sim.h"
+#include <stdbool.h>
+#include <stdint.h>
 
-struct policy {
+typedef struct sim sim_t;
+
+typedef struct {
 	const char *name;
 	const char *summary;
 	bool predicts; /* whether it calls sim_predicted() */
@@ -24,15 +27,6 @@ struct policy {
 	void (*completed)(sim_t *sim, uint32_t job, int partition);
 	/* After all that happens at one time, and the starts that follow. */
 	void (*settled)(sim_t *sim);
-};
-
-extern const policy_t policy_none, policy_multi, policy_multi_short,
-	policy_arrival, policy_spillway;
-
-/* Those that --policy can name, up to a NULL. */
-extern const policy_t *const policy_table[];
-
-/* Returns NULL if there is none of that name. */
-const policy_t *policy_find(const char *name);
+} policy_t;
 
 #endif

@@ -12,7 +12,7 @@
 #ifndef SPILLWAY_REPLAY_PROTOCOL_H
 #define SPILLWAY_REPLAY_PROTOCOL_H
 
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/sim.h"
 
 struct protocol {
 	enum {
@@ -35,6 +35,9 @@ struct protocol {
 
 /* Runs the setup's protocol. */
 extern const policy_t policy_protocol;
+
+/* Runs push alone, with the thresholds of the settings. */
+extern const policy_t policy_arrival;
 
 /*
  * For a policy that is one protocol: its begin calls protocol_begin(), and its

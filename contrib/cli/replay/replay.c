@@ -1,38 +1,10 @@
 #include "contrib/cli/replay/replay.h"
 
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/sim.h"
 
 enum {
 	JOBS_PER_PROGRESS = 16384
 };
-
-static replay_result_t *result_new(const trace_t *trace, const policy_t *policy)
-{
-	replay_result_t *result = g_new0(replay_result_t, 1);
-	size_t count = trace->jobs->len;
-
-	result->policy = policy;
-	result->start = g_new(double, count);
-	result->partition = g_new(uint16_t, count);
-	if (policy->predicts)
-		result->predicted = g_new0(float, count);
-	for (size_t i = 0; i < count; i++) {
-		result->start[i] = NAN;
-		result->partition[i] =
-			g_array_index(trace->jobs, trace_job_t, i).home;
-	}
-	return result;
-}
-
-void replay_result_free(replay_result_t *result)
-{
-	if (!result)
-		return;
-	g_free(result->start);
-	g_free(result->partition);
-	g_free(result->predicted);
-	g_free(result);
-}
 
 static void submit(sim_t *sim, uint32_t job)
 {
@@ -100,7 +72,7 @@ static void run_events(sim_t *sim)
 
 replay_result_t *replay_run(const replay_setup_t *setup, const policy_t *policy)
 {
-	replay_result_t *result = result_new(setup->trace, policy);
+	replay_result_t *result = replay_result_new(setup->trace, policy);
 	sim_t sim;
 
 	sim_init(&sim, setup, result);

@@ -1,13 +1,14 @@
-/* `spillway replay`: what would each policy have done with these jobs? */
-#include "contrib/cli/command.h"
+#include "contrib/cli/replay/replay_command.h"
 
 #include <errno.h>
 #include <unistd.h>
 
+#include "contrib/cli/command.h"
 #include "contrib/cli/replay/comparison.h"
 #include "contrib/cli/replay/generate.h"
 #include "contrib/cli/replay/params.h"
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/policy_table.h"
+#include "contrib/cli/replay/replay.h"
 #include "contrib/cli/replay/report.h"
 
 enum {
@@ -221,9 +222,9 @@ static int compare(const options_t *options, const GPtrArray *policies,
 		   const char *params)
 {
 	g_autoptr(comparison_t) comparison = comparison_new(setup, sizes);
-	g_autoptr(timeline_t) timeline =
-		options->html ? timeline_new(setup) : NULL;
-	report_t report = { options->source, params, comparison, timeline };
+	g_autoptr(recording_t) recording =
+		options->html ? recording_new(setup) : NULL;
+	report_t report = { options->source, params, comparison, recording };
 	g_autoptr(GError) error = NULL;
 
 	for (size_t i = 0; i < policies->len; i++) {
@@ -233,8 +234,8 @@ static int compare(const options_t *options, const GPtrArray *policies,
 		if (setup->progress)
 			fputs("\r\033[K", stderr);
 		comparison_add(comparison, result);
-		if (timeline)
-			timeline_add(timeline, result);
+		if (recording)
+			recording_add(recording, result);
 		if (options->schedule &&
 		    !write_schedule(options->schedule, setup, result))
 			return command_fail(

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "contrib/cli/command.h"
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/policy_baselines.h"
+#include "contrib/cli/replay/policy_spillway.h"
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -68,7 +69,7 @@ static GError **first_error(page_t *page)
 
 static void put_track(page_t *page, size_t outcome, track_t track)
 {
-	put_chart(page, chart_track(page->report->timeline, outcome, track,
+	put_chart(page, chart_track(page->report->recording, outcome, track,
 				    first_error(page)));
 }
 
@@ -125,7 +126,7 @@ static void put_waits(page_t *page)
 {
 	fputs("<h2>Waits</h2>\n<p>Mean wait, by time of submission.</p>\n",
 	      page->out);
-	put_chart(page, chart_waits_over_time(page->report->timeline,
+	put_chart(page, chart_waits_over_time(page->report->recording,
 					      first_error(page)));
 	fputs("<p>Mean wait, by the job's home partition.</p>\n", page->out);
 	put_chart(page, chart_waits_by_partition(page->report->comparison,

@@ -8,7 +8,7 @@ typedef struct {
 	const char *source; /* what was replayed */
 	const char *params; /* as they were replayed */
 	const comparison_t *comparison;
-	const timeline_t *timeline;
+	const recording_t *recording;
 } report_t;
 
 /* Leaves the file alone unless the whole page could be made. */

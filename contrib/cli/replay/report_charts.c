@@ -3,7 +3,7 @@
 #include <gsl/gsl_sort.h>
 
 #include "contrib/cli/chart.h"
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/sim.h"
 
 enum {
 	BINS = 100,
@@ -24,7 +24,7 @@ typedef struct {
 	means_t tracks[TRACK_COUNT][MAX_LINES];
 } run_t;
 
-struct timeline {
+struct recording {
 	const replay_setup_t *setup;
 	double start, span;
 	size_t shown[MAX_LINES], shown_count; /* partitions */
@@ -85,15 +85,15 @@ static double span_of(const replay_setup_t *setup)
 	return busy > 4 * arrivals ? busy : arrivals;
 }
 
-static run_t *run_at(const timeline_t *timeline, size_t index)
+static run_t *run_at(const recording_t *recording, size_t index)
 {
-	return &g_array_index(timeline->runs, run_t, index);
+	return &g_array_index(recording->runs, run_t, index);
 }
 
-static void note(const timeline_t *timeline, means_t *means, double time,
+static void note(const recording_t *recording, means_t *means, double time,
 		 double value)
 {
-	double share = (time - timeline->start) / timeline->span;
+	double share = (time - recording->start) / recording->span;
 	size_t bin = MIN(share * BINS, BINS - 1);
 
 	if (share <= 1 && isfinite(value)) {
@@ -104,12 +104,12 @@ static void note(const timeline_t *timeline, means_t *means, double time,
 
 static void sample(void *context, const sim_t *sim, double time)
 {
-	const timeline_t *timeline = context;
-	run_t *run = run_at(timeline, timeline->runs->len - 1);
+	const recording_t *recording = context;
+	run_t *run = run_at(recording, recording->runs->len - 1);
 
-	for (size_t i = 0; i < timeline->shown_count; i++) {
+	for (size_t i = 0; i < recording->shown_count; i++) {
 		const sim_partition_t *partition =
-			&sim->partitions[timeline->shown[i]];
+			&sim->partitions[recording->shown[i]];
 		const double values[TRACK_COUNT] = {
 			[TRACK_LEVEL] = 100 * sim_level(partition),
 			[TRACK_T1] = 100 * partition->knobs.t1,
@@ -119,48 +119,48 @@ static void sample(void *context, const sim_t *sim, double time)
 		};
 
 		for (track_t track = 0; track < TRACK_COUNT; track++)
-			note(timeline, &run->tracks[track][i], time,
+			note(recording, &run->tracks[track][i], time,
 			     values[track]);
 	}
 }
 
-timeline_t *timeline_new(replay_setup_t *setup)
+recording_t *recording_new(replay_setup_t *setup)
 {
-	timeline_t *timeline = g_new0(timeline_t, 1);
+	recording_t *recording = g_new0(recording_t, 1);
 
-	timeline->setup = setup;
-	timeline->start =
+	recording->setup = setup;
+	recording->start =
 		g_array_index(setup->trace->jobs, trace_job_t, 0).submit;
-	timeline->span = span_of(setup);
-	timeline->shown_count = busiest(setup, timeline->shown, MAX_LINES);
-	timeline->runs = g_array_new(false, true, sizeof(run_t));
-	g_array_set_size(timeline->runs, 1);
+	recording->span = span_of(setup);
+	recording->shown_count = busiest(setup, recording->shown, MAX_LINES);
+	recording->runs = g_array_new(false, true, sizeof(run_t));
+	g_array_set_size(recording->runs, 1);
 	setup->sample = sample;
-	setup->sample_context = timeline;
-	setup->sample_period = timeline->span / (BINS * SAMPLES_PER_BIN);
-	return timeline;
+	setup->sample_context = recording;
+	setup->sample_period = recording->span / (BINS * SAMPLES_PER_BIN);
+	return recording;
 }
 
-void timeline_free(timeline_t *timeline)
+void recording_free(recording_t *recording)
 {
-	if (!timeline)
+	if (!recording)
 		return;
-	g_array_unref(timeline->runs);
-	g_free(timeline);
+	g_array_unref(recording->runs);
+	g_free(recording);
 }
 
-void timeline_add(timeline_t *timeline, const replay_result_t *result)
+void recording_add(recording_t *recording, const replay_result_t *result)
 {
-	const GArray *jobs = timeline->setup->trace->jobs;
-	run_t *run = run_at(timeline, timeline->runs->len - 1);
+	const GArray *jobs = recording->setup->trace->jobs;
+	run_t *run = run_at(recording, recording->runs->len - 1);
 
 	run->policy = result->policy;
 	for (size_t i = 0; i < jobs->len; i++) {
 		double submit = g_array_index(jobs, trace_job_t, i).submit;
 
-		note(timeline, &run->waits, submit, result->start[i] - submit);
+		note(recording, &run->waits, submit, result->start[i] - submit);
 	}
-	g_array_set_size(timeline->runs, timeline->runs->len + 1);
+	g_array_set_size(recording->runs, recording->runs->len + 1);
 }
 
 /* A chart while it is put together. It owns its series' values. */
@@ -199,10 +199,10 @@ static void draft_add(draft_t *draft, const char *label, const double *x,
 	g_array_append_val(draft->series, series);
 }
 
-static void draft_add_means(draft_t *draft, const timeline_t *timeline,
+static void draft_add_means(draft_t *draft, const recording_t *recording,
 			    const char *label, const means_t *means)
 {
-	double bin = timeline->span / BINS / unit_for(timeline->span).seconds;
+	double bin = recording->span / BINS / unit_for(recording->span).seconds;
 	double x[BINS], y[BINS];
 	size_t count = 0;
 
@@ -229,15 +229,15 @@ static void draft_scale(draft_t *draft, double unit, double lowest)
 }
 
 /* Releases the draft. */
-static char *draft_draw(draft_t *draft, const timeline_t *timeline,
+static char *draft_draw(draft_t *draft, const recording_t *recording,
 			GError **error)
 {
 	g_autoptr(GArray) series = draft->series;
 	g_autoptr(GPtrArray) values = draft->values;
 	g_autofree char *x_label =
-		timeline ? g_strconcat(unit_for(timeline->span).name,
-				       " since the first job", NULL)
-			 : NULL;
+		recording ? g_strconcat(unit_for(recording->span).name,
+					" since the first job", NULL)
+			  : NULL;
 
 	draft->chart.x_label = x_label;
 	draft->chart.series = (chart_series_t *) series->data;
@@ -260,16 +260,16 @@ static void draft_scale_waits(draft_t *draft, bool far_apart)
 	draft_scale(draft, unit.seconds, 0);
 }
 
-char *chart_waits_over_time(const timeline_t *timeline, GError **error)
+char *chart_waits_over_time(const recording_t *recording, GError **error)
 {
 	draft_t draft = draft_new(CHART_LINES, NULL);
 
-	for (size_t i = 0; i + 1 < timeline->runs->len; i++)
-		draft_add_means(&draft, timeline,
-				run_at(timeline, i)->policy->name,
-				&run_at(timeline, i)->waits);
+	for (size_t i = 0; i + 1 < recording->runs->len; i++)
+		draft_add_means(&draft, recording,
+				run_at(recording, i)->policy->name,
+				&run_at(recording, i)->waits);
 	draft_scale_waits(&draft, true);
-	return draft_draw(&draft, timeline, error);
+	return draft_draw(&draft, recording, error);
 }
 
 char *chart_waits_by_partition(const comparison_t *comparison, GError **error)
@@ -306,7 +306,7 @@ static bool has_track(const partition_settings_t *partition, track_t track)
 	return true;
 }
 
-char *chart_track(const timeline_t *timeline, size_t outcome, track_t track,
+char *chart_track(const recording_t *recording, size_t outcome, track_t track,
 		  GError **error)
 {
 	static const char *const labels[TRACK_COUNT] = {
@@ -317,17 +317,17 @@ char *chart_track(const timeline_t *timeline, size_t outcome, track_t track,
 		[TRACK_PHI] = "observed load (phi)",
 	};
 	const partition_settings_t *partitions =
-		timeline->setup->settings->partitions;
+		recording->setup->settings->partitions;
 	draft_t draft = draft_new(CHART_LINES, labels[track]);
 
-	for (size_t i = 0; i < timeline->shown_count; i++) {
+	for (size_t i = 0; i < recording->shown_count; i++) {
 		const partition_settings_t *partition =
-			&partitions[timeline->shown[i]];
+			&partitions[recording->shown[i]];
 
 		if (has_track(partition, track))
 			draft_add_means(
-				&draft, timeline, partition->name,
-				&run_at(timeline, outcome)->tracks[track][i]);
+				&draft, recording, partition->name,
+				&run_at(recording, outcome)->tracks[track][i]);
 		else /* keeps the colours of the others */
 			draft_add(&draft, NULL, NULL, NULL, 0);
 	}
@@ -338,5 +338,5 @@ char *chart_track(const timeline_t *timeline, size_t outcome, track_t track,
 		draft.chart.y_label = "level (%; 10 or less at the bottom)";
 		draft_scale(&draft, 1, 10);
 	}
-	return draft_draw(&draft, timeline, error);
+	return draft_draw(&draft, recording, error);
 }

@@ -13,20 +13,20 @@ typedef enum {
 	TRACK_COUNT
 } track_t;
 
-typedef struct timeline timeline_t;
+typedef struct recording recording_t;
 
 /* Sets the setup's sampling. The setup must outlive it. */
-timeline_t *timeline_new(replay_setup_t *setup);
-void timeline_free(timeline_t *timeline);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(timeline_t, timeline_free)
+recording_t *recording_new(replay_setup_t *setup);
+void recording_free(recording_t *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(recording_t, recording_free)
 
 /* Call it after each replay, as comparison_add(). */
-void timeline_add(timeline_t *timeline, const replay_result_t *result);
+void recording_add(recording_t *recording, const replay_result_t *result);
 
 /* These return NULL on an error, and also where there is nothing to draw. */
-char *chart_waits_over_time(const timeline_t *timeline, GError **error);
+char *chart_waits_over_time(const recording_t *recording, GError **error);
 char *chart_waits_by_partition(const comparison_t *comparison, GError **error);
-char *chart_track(const timeline_t *timeline, size_t outcome, track_t track,
+char *chart_track(const recording_t *recording, size_t outcome, track_t track,
 		  GError **error);
 
 #endif

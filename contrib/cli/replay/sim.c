@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "contrib/cli/replay/policy.h"
 #include "model/duration.h"
 #include "model/heap.h"
 

@@ -11,7 +11,8 @@
 
 #include "contrib/cli/replay/guess.h"
 #include "contrib/cli/replay/plan.h"
-#include "contrib/cli/replay/replay.h"
+#include "contrib/cli/replay/result.h"
+#include "contrib/cli/replay/setup.h"
 
 typedef struct {
 	const partition_settings_t *settings; /* give[] holds its routes */

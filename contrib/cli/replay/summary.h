@@ -2,7 +2,8 @@
 #ifndef SPILLWAY_REPLAY_SUMMARY_H
 #define SPILLWAY_REPLAY_SUMMARY_H
 
-#include "contrib/cli/replay/replay.h"
+#include "contrib/cli/replay/result.h"
+#include "contrib/cli/replay/setup.h"
 
 /* Over all jobs, or over those whose home is one partition. */
 typedef struct {

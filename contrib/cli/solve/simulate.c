@@ -6,6 +6,7 @@
 
 #include "contrib/cli/replay/generate.h"
 #include "contrib/cli/replay/protocol.h"
+#include "contrib/cli/replay/replay.h"
 
 enum {
 	/* The first batches warm up. The last is cut short by the drain. */

@@ -1,8 +1,4 @@
-/*
- * The spillway policy: hosts the observer, tuner and rule of model/ in the
- * simulated cluster, as the plugin does in slurmctld.
- */
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/replay/policy_spillway.h"
 
 #include "contrib/cli/replay/snapshot.h"
 #include "model/tuner.h"
