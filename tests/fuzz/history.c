@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "contrib/cli/trace/trace.h"
+#include "contrib/cli/trace/trace_file.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check(const char *path, const char *columns)

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "contrib/cli/trace/trace.h"
+#include "contrib/cli/trace/trace_file.h"
 
 #define HEADER "JobID|Partition|Submit|Start|End|NCPUS|State\n"
 #define SWF_TAIL " -1 -1 -1 60 -1 1 1 1 -1 -1 1 -1 -1\n"

@@ -10,6 +10,7 @@
 #include "contrib/cli/replay/policy_table.h"
 #include "contrib/cli/replay/replay.h"
 #include "contrib/cli/replay/report.h"
+#include "contrib/cli/trace/trace_file.h"
 
 enum {
 	MAX_RESERVATIONS = 100000,

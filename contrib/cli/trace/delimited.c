@@ -1,4 +1,5 @@
-/* Tables of named columns: sacct --parsable2, which has no quoting, and CSV. */
+#include "contrib/cli/trace/delimited.h"
+
 #include <csv.h>
 #include <string.h>
 

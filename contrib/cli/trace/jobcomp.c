@@ -1,4 +1,5 @@
-/* The log of Slurm's jobcomp/filetxt plugin: Key=value, without quoting. */
+#include "contrib/cli/trace/jobcomp.h"
+
 #include <string.h>
 
 #include "contrib/cli/trace/record.h"

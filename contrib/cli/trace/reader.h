@@ -33,10 +33,4 @@ bool reader_check(reader_t *reader, const finished_job_t *job);
 bool reader_add(reader_t *reader, const finished_job_t *job);
 bool reader_skip(reader_t *reader, trace_skip_t reason);
 
-/* Each reads to the end of the input, or to its first error. */
-void swf_read(reader_t *reader);
-void delimited_read(reader_t *reader);
-void jobcomp_read(reader_t *reader);
-void sacct_json_read(reader_t *reader);
-
 #endif

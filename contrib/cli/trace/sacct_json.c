@@ -1,7 +1,5 @@
-/*
- * sacct --json. The document can be gigabytes, so only its outer object and
- * the array of jobs are walked here, and json-c parses one value at a time.
- */
+#include "contrib/cli/trace/sacct_json.h"
+
 #include <json.h>
 #include <string.h>
 

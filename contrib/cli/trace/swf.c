@@ -1,5 +1,4 @@
-/* The Standard Workload Format of the Parallel Workloads Archive. */
-#include "contrib/cli/trace/reader.h"
+#include "contrib/cli/trace/swf.h"
 
 #include <string.h>
 

@@ -53,10 +53,4 @@ trace_t *trace_new(void);
 void trace_free(trace_t *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace_t, trace_free)
 
-/*
- * path "-" is standard input. columns names those of a file with no header.
- * Returns at least one job, or NULL. A job may have run for 0 seconds.
- */
-trace_t *trace_read(const char *path, const char *columns, GError **error);
-
 #endif
