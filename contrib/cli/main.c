@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "contrib/cli/check/check.h"
-#include "contrib/cli/check/reader.h"
+#include "contrib/cli/conf_reader.h"
 #include "contrib/cli/explain/explain.h"
 #include "contrib/cli/replay/replay_command.h"
 #include "contrib/cli/solve/solve.h"

@@ -1,9 +1,9 @@
 #include "contrib/cli/check/check.h"
 
 #include "contrib/cli/check/findings.h"
-#include "contrib/cli/check/reader.h"
 #include "contrib/cli/check/release.h"
 #include "contrib/cli/command.h"
+#include "contrib/cli/conf_reader.h"
 
 /* clang-format off */
 static const char summary[] =
@@ -46,7 +46,7 @@ static json_object *examine(json_object *findings, const char *conf,
 
 	if (*BUILT_FOR && !release_check_slurm(findings, slurmctld, conf))
 		return json_object_new_object();
-	report = reader_ask("check", conf, &complaints);
+	report = conf_reader_ask("check", conf, &complaints);
 	add_complaints(findings, complaints, !report);
 	if (!report)
 		return json_object_new_object();

@@ -1,6 +1,5 @@
 contrib_cli_libcli_la_SOURCES += contrib/cli/check/check.c contrib/cli/check/check.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/check/findings.c contrib/cli/check/findings.h
-contrib_cli_libcli_la_SOURCES += contrib/cli/check/reader.c contrib/cli/check/reader.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/check/release.c contrib/cli/check/release.h
 AM_CPPFLAGS += -DCONFIGURED_SLURMCTLD='"$(SLURMCTLD)"'
 

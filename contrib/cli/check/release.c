@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "contrib/cli/check/findings.h"
-#include "contrib/cli/check/reader.h"
+#include "contrib/cli/conf_reader.h"
 
 #define MARK "spillway-built-for="
 #define REMEDY                                                                 \
@@ -37,7 +37,7 @@ bool release_check_slurm(json_object *findings, const char *slurmctld,
 	g_autofree char *path =
 		slurmctld ? g_strdup(slurmctld) : find_slurmctld();
 	g_autofree char *complaints = NULL;
-	g_autofree char *release = reader_release(path, conf, &complaints);
+	g_autofree char *release = conf_reader_release(path, conf, &complaints);
 
 	if (!g_strcmp0(release, BUILT_FOR))
 		return true;

@@ -1,3 +1,2 @@
-contrib_cli_libcli_la_SOURCES += contrib/cli/status/document.c contrib/cli/status/document.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/status/snapshot.c contrib/cli/status/snapshot.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/status/status.c contrib/cli/status/status.h

@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-#include "contrib/cli/check/reader.h"
 #include "contrib/cli/command.h"
+#include "contrib/cli/conf_reader.h"
 #include "plugin/files.h"
 
 enum {
@@ -24,7 +24,7 @@ bool snapshot_locate(location_t *location)
 
 	if (location->folder)
 		return true;
-	conf = reader_ask("locate", location->conf, &complaints);
+	conf = conf_reader_ask("locate", location->conf, &complaints);
 	if (!conf) {
 		command_fail(STATUS_FAILED,
 			     "%s\nStateSaveLocation is unknown; give --conf or "

@@ -3,7 +3,7 @@
 #ifndef SPILLWAY_SNAPSHOT_H
 #define SPILLWAY_SNAPSHOT_H
 
-#include "contrib/cli/status/document.h"
+#include "contrib/cli/document.h"
 
 typedef struct {
 	char *conf, *folder;   /* as given; snapshot_locate() sets folder */

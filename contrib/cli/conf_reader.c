@@ -1,4 +1,4 @@
-#include "contrib/cli/check/reader.h"
+#include "contrib/cli/conf_reader.h"
 
 #include <string.h>
 
@@ -28,7 +28,8 @@ static char *run(const char *program, const char *argument, const char *conf,
 	return status ? NULL : g_steal_pointer(&output);
 }
 
-char *reader_release(const char *program, const char *conf, char **complaints)
+char *conf_reader_release(const char *program, const char *conf,
+			  char **complaints)
 {
 	g_autofree char *output = run(program, "-V", conf, complaints);
 	const char *space = output ? strchr(output, ' ') : NULL;
@@ -66,7 +67,7 @@ static char *why_unfit(const char *reader, const char *conf)
 	if (!*BUILT_FOR)
 		return g_strdup("this spillway was built with "
 				"--disable-plugin, and cannot read slurm.conf");
-	release = reader_release(reader, conf, &complaints);
+	release = conf_reader_release(reader, conf, &complaints);
 	if (!g_strcmp0(release, BUILT_FOR))
 		return NULL;
 	return g_strdup_printf("Spillway is built for Slurm " BUILT_FOR
@@ -75,8 +76,8 @@ static char *why_unfit(const char *reader, const char *conf)
 			       release ? release : complaints);
 }
 
-json_object *reader_ask(const char *request, const char *conf,
-			char **complaints)
+json_object *conf_reader_ask(const char *request, const char *conf,
+			     char **complaints)
 {
 	g_autofree char *reader = find_reader(), *output = NULL;
 

@@ -2,10 +2,10 @@
  * Reads slurm.conf through spillway-conf, a program of its own because it links
  * Slurm's private library: `spillway` must start under any Slurm, or none.
  */
-#ifndef SPILLWAY_CHECK_READER_H
-#define SPILLWAY_CHECK_READER_H
+#ifndef SPILLWAY_CONF_READER_H
+#define SPILLWAY_CONF_READER_H
 
-#include "contrib/cli/status/document.h"
+#include "contrib/cli/document.h"
 
 /* Empty in a build without the plugin */
 #ifdef SLURM_RELEASE
@@ -18,13 +18,14 @@
  * The Slurm release that a program prints for -V, or NULL and why not in
  * complaints. conf may be NULL, here and below.
  */
-char *reader_release(const char *program, const char *conf, char **complaints);
+char *conf_reader_release(const char *program, const char *conf,
+			  char **complaints);
 
 /*
  * The answer of spillway-conf to "check" or "locate", or NULL. complaints has
  * a line for each thing that Slurm's parser said, or that went wrong.
  */
-json_object *reader_ask(const char *request, const char *conf,
-			char **complaints);
+json_object *conf_reader_ask(const char *request, const char *conf,
+			     char **complaints);
 
 #endif

@@ -1,4 +1,4 @@
-#include "contrib/cli/status/document.h"
+#include "contrib/cli/document.h"
 
 #include <math.h>
 
