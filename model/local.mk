@@ -1,11 +1,9 @@
 noinst_LTLIBRARIES += model/libmodel.la
 model_libmodel_la_LIBADD = -lm
 model_libmodel_la_SOURCES =
-model_libmodel_la_SOURCES += model/markov/bracket.c model/markov/bracket.h
 model_libmodel_la_SOURCES += model/markov/chain.c model/markov/chain.h
 model_libmodel_la_SOURCES += model/markov/correction.c model/markov/correction.h
 model_libmodel_la_SOURCES += model/markov/fixed_point.c model/markov/fixed_point.h
-model_libmodel_la_SOURCES += model/markov/identical.c model/markov/identical.h
 model_libmodel_la_SOURCES += model/markov/network.c model/markov/network.h
 model_libmodel_la_SOURCES += model/markov/segment.c model/markov/segment.h
 model_libmodel_la_SOURCES += model/markov/station.c model/markov/station.h

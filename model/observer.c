@@ -99,7 +99,8 @@ void job_moments_add(job_moments_t *sum, const job_moments_t *more)
 	sum->persistence = resources_add(sum->persistence, more->persistence);
 }
 
-static job_moments_t one_job(resources_t size, double run, double run_squared)
+job_moments_t job_moments_of_one(resources_t size, double run,
+				 double run_squared)
 {
 	resources_t square = { size.cpus * size.cpus, size.memory * size.memory,
 			       size.gpus * size.gpus };
@@ -122,7 +123,7 @@ void observer_finished(observer_t *observer, double now, double period,
 	    run < 0)
 		return;
 	run = fmax(run, SHORTEST_RUN);
-	job = one_job(size, run, run * run);
+	job = job_moments_of_one(size, run, run * run);
 	advance(observer, now, period);
 	/* Its covariance with the work that came just before it. */
 	if (observer->watched > 0)
@@ -134,17 +135,6 @@ void observer_finished(observer_t *observer, double now, double period,
 	observer->lately_done += job.work.cpus;
 	observer->finished++;
 	job_moments_add(&observer->moments, &job);
-}
-
-observer_t observer_steady(double rate, resources_t size, double mean_run)
-{
-	const double ages = 1e12;
-
-	return (observer_t){ .watched = ages,
-			     .submitted = rate * ages,
-			     .finished = ages,
-			     .moments = one_job(size, mean_run,
-						2 * mean_run * mean_run) };
 }
 
 /* Replaces fullest if this resource is fuller. phi is still per unit of rate.

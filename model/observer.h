@@ -33,9 +33,6 @@ void observer_submitted(observer_t *observer, double now, double period,
 void observer_finished(observer_t *observer, double now, double period,
 		       resources_t size, double run);
 
-/* One that, at time 0, has long seen such jobs, with exponential run times. */
-observer_t observer_steady(double rate, resources_t size, double mean_run);
-
 /*
  * A partition's own load, as the exponential jobs of one width whose load has
  * the same mean, the same variance and the same persistence in time.
@@ -54,6 +51,9 @@ typedef struct {
 demand_t observer_demand(const observer_t *observer, double now, double period,
 			 resources_t capacity, const job_moments_t *stand_in);
 
+/* run_squared is the square of run, or its mean if run is a mean. */
+job_moments_t job_moments_of_one(resources_t size, double run,
+				 double run_squared);
 void job_moments_add(job_moments_t *sum, const job_moments_t *more);
 
 #endif

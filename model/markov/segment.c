@@ -142,18 +142,3 @@ segment_t segment_sum(int first, int end, int slots, double offered)
 		return poisson_sum(first, end, offered);
 	return geometric_sum(end - first, ratio);
 }
-
-segment_t segment_span(int first, int end, int slots, double offered)
-{
-	segment_t below, above;
-	double over_knee;
-
-	if (first >= slots || end <= slots)
-		return segment_sum(first, end, slots, offered);
-	below = segment_sum(first, slots, slots, offered);
-	above = segment_sum(slots, end, slots, offered);
-	over_knee = log_add(below.over_end, above.over_first);
-	return (segment_t){ over_knee - below.over_end + below.over_first,
-			    over_knee - above.over_first + above.over_end,
-			    NAN };
-}

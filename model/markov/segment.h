@@ -20,9 +20,6 @@ typedef struct {
  */
 segment_t segment_sum(int first, int end, int slots, double offered);
 
-/* The same for a segment that may span slots, but with no mean. */
-segment_t segment_span(int first, int end, int slots, double offered);
-
 /* ln(w(to) / w(from)), for from <= to. */
 double segment_log_ratio(int from, int to, int slots, double offered);
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "contrib/cli/tune/steady_load.h"
 #include "model/tuner.h"
 #include "tests/bench/solver_gsl.h"
 #include "tests/unit/identical_case.h"
@@ -155,7 +156,7 @@ static void draw_cluster(tuned_partition_t *partitions, int count, double phi,
 						 (i % 2 ? -0.6 : 0.6));
 
 		partitions[i] = (tuned_partition_t){
-			.observer = observer_steady(
+			.observer = steady_load_observer(
 				load * cpus / (width * run),
 				(resources_t){ .cpus = width }, run),
 			.capacity = { .cpus = cpus },

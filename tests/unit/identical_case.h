@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "model/markov/identical.h"
+#include "contrib/cli/solve/identical.h"
 
 enum {
 	CASE_PUSH,

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "contrib/cli/tune/steady_load.h"
 #include "tests/unit/unit.h"
 
 enum {
@@ -405,7 +406,7 @@ static void draw_partition(cluster_t *cluster, tuned_partition_t *partition)
 
 	job.cpus = ceil(job.cpus * g_rand_double(cluster->random));
 	partition->capacity = capacity;
-	partition->observer = observer_steady(
+	partition->observer = steady_load_observer(
 		any_of(cluster, 0.05, 5) /
 			(run * fmax(resources_level(job, capacity), 1e-6)),
 		job, run);

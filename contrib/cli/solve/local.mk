@@ -1,5 +1,7 @@
+contrib_cli_libcli_la_SOURCES += contrib/cli/solve/bracket.c contrib/cli/solve/bracket.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/solve/case.c contrib/cli/solve/case.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/solve/fields.c contrib/cli/solve/fields.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/solve/identical.c contrib/cli/solve/identical.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/solve/measure.c contrib/cli/solve/measure.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/solve/partitions.c contrib/cli/solve/partitions.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/solve/plot.c contrib/cli/solve/plot.h

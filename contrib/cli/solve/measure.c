@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/markov/identical.h"
+#include "contrib/cli/solve/identical.h"
 
 /* Where rounding keeps the first from being met, the second is. */
 #define TOLERANCE 1e-12

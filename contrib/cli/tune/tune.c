@@ -5,6 +5,7 @@
 #include "contrib/cli/tune/advice.h"
 #include "contrib/cli/tune/amount_list.h"
 #include "contrib/cli/tune/dispatch.h"
+#include "contrib/cli/tune/steady_load.h"
 
 /* Each has one value for all partitions, or one for each. */
 enum {
@@ -118,7 +119,7 @@ static bool describe_load(const options_t *options, const sizes_t *sizes,
 				error, "--job-cpus: %g is more than %s has",
 				job.cpus, (char *) sizes->names->pdata[i]);
 		partitions[i] = (tuned_partition_t){
-			.observer = observer_steady(
+			.observer = steady_load_observer(
 				phi * cpus / (job.cpus * run), job, run),
 			.capacity = { .cpus = cpus },
 			.knobs = KNOBS_UNTUNED,

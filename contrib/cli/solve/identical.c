@@ -1,6 +1,6 @@
-#include "model/markov/identical.h"
+#include "contrib/cli/solve/identical.h"
 
-#include "model/markov/bracket.h"
+#include "contrib/cli/solve/bracket.h"
 #include "model/markov/segment.h"
 
 /* The chain does not tell rarer failures of a pull apart. */
@@ -40,6 +40,22 @@ static double log_chance(double log_odds)
 static double geometric_series(double log_y, double terms)
 {
 	return log_y < 0 ? expm1(terms * log_y) / expm1(log_y) : terms;
+}
+
+/* As segment_sum(), for a segment that may span slots, but with no mean. */
+static segment_t segment_span(int first, int end, int slots, double offered)
+{
+	segment_t below, above;
+	double over_knee;
+
+	if (first >= slots || end <= slots)
+		return segment_sum(first, end, slots, offered);
+	below = segment_sum(first, slots, slots, offered);
+	above = segment_sum(slots, end, slots, offered);
+	over_knee = log_add(below.over_end, above.over_first);
+	return (segment_t){ over_knee - below.over_end + below.over_first,
+			    over_knee - above.over_first + above.over_end,
+			    NAN };
 }
 
 static void weigh_middle(solver_t *solver, double offered)

@@ -1,4 +1,4 @@
-#include "model/markov/bracket.h"
+#include "contrib/cli/solve/bracket.h"
 
 #include <math.h>
 #include <stdbool.h>
