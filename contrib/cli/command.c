@@ -1,6 +1,6 @@
 #include "contrib/cli/command.h"
 
-#include <stdio.h>
+#include <errno.h>
 
 int command_fail(int status, const char *format, ...)
 {
@@ -28,4 +28,41 @@ bool command_parse(int *argc, char ***argv, const GOptionEntry *entries,
 		return true;
 	command_fail(STATUS_USAGE, "%s; see --help", error->message);
 	return false;
+}
+
+bool command_has_no_operand(int argc, char **argv)
+{
+	if (argc > 1)
+		command_fail(STATUS_USAGE, "unexpected '%s'; see --help",
+			     argv[1]);
+	return argc <= 1;
+}
+
+/* g_file_set_contents() would put a new file in the place of a link or device.
+ */
+bool command_write_file(const char *path,
+			void (*print)(const void *content, FILE *out),
+			const void *content, GError **error)
+{
+	FILE *out = fopen(path, "w");
+
+	if (out) {
+		bool written;
+
+		print(content, out);
+		written = !ferror(out);
+		if (!fclose(out) && written)
+			return true;
+	}
+	return REFUSE(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+static void print_text(const void *text, FILE *out)
+{
+	fputs(text, out);
+}
+
+bool command_write_text(const char *path, const char *text, GError **error)
+{
+	return command_write_file(path, print_text, text, error);
 }

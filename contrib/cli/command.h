@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 enum {
 	STATUS_OK = 0,
@@ -27,5 +28,14 @@ int command_fail(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool command_parse(int *argc, char ***argv, const GOptionEntry *entries,
 		   const char *operands, const char *summary,
 		   const char *examples);
+
+/* For what command_parse() left. Returns false after it has reported one. */
+bool command_has_no_operand(int argc, char **argv);
+
+/* Creates or empties the file, and has print fill it. It may be a device. */
+bool command_write_file(const char *path,
+			void (*print)(const void *content, FILE *out),
+			const void *content, GError **error);
+bool command_write_text(const char *path, const char *text, GError **error);
 
 #endif

@@ -157,6 +157,17 @@ one_header() {
 	run -1 spillway solve --phi 0.1,0.2 --plot missing/a.svg
 }
 
+@test "a plot replaces a longer file, through a link too" {
+	spillway solve --phi 0.1,0.2 --plot fresh.svg
+	cat fresh.svg fresh.svg >old.svg
+	cp old.svg linked.svg
+	ln -s linked.svg link.svg
+	spillway solve --phi 0.1,0.2 --plot old.svg
+	spillway solve --phi 0.1,0.2 --plot link.svg
+	cmp fresh.svg old.svg
+	cmp fresh.svg linked.svg
+}
+
 @test "a simulation brackets the model where that is exact" {
 	holds '(.sim_wait - .wait | fabs) < 2 * .sim_wait_ci and .sim_wait_ci < 0.2 * .wait and
 		(.sim_response - .response | fabs) < 2 * .sim_response_ci and .sim_moved_share == 0' \

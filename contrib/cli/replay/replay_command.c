@@ -1,6 +1,6 @@
 #include "contrib/cli/replay/replay_command.h"
 
-#include <errno.h>
+#include <math.h>
 #include <unistd.h>
 
 #include "contrib/cli/command.h"
@@ -183,9 +183,16 @@ static void draw_progress(const policy_t *policy, double share)
 		100 * share);
 }
 
-static void print_schedule(const replay_setup_t *setup,
-			   const replay_result_t *result, FILE *out)
+typedef struct {
+	const replay_setup_t *setup;
+	const replay_result_t *result;
+} schedule_t;
+
+static void print_schedule(const void *content, FILE *out)
 {
+	const schedule_t *schedule = content;
+	const replay_setup_t *setup = schedule->setup;
+	const replay_result_t *result = schedule->result;
 	const settings_t *settings = setup->settings;
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 
@@ -203,19 +210,6 @@ static void print_schedule(const replay_setup_t *setup,
 				job->id, job->submit, result->start[i],
 				(char *) names->pdata[result->partition[i]]);
 	}
-}
-
-static bool write_schedule(const char *path, const replay_setup_t *setup,
-			   const replay_result_t *result)
-{
-	FILE *out = fopen(path, "w");
-	bool written;
-
-	if (!out)
-		return false;
-	print_schedule(setup, result, out);
-	written = !ferror(out);
-	return !fclose(out) && written;
 }
 
 static int compare(const options_t *options, const GPtrArray *policies,
@@ -238,10 +232,10 @@ static int compare(const options_t *options, const GPtrArray *policies,
 		if (recording)
 			recording_add(recording, result);
 		if (options->schedule &&
-		    !write_schedule(options->schedule, setup, result))
-			return command_fail(
-				STATUS_FAILED, "cannot write %s: %s",
-				options->schedule, g_strerror(errno));
+		    !command_write_file(options->schedule, print_schedule,
+					&(schedule_t){ setup, result }, &error))
+			return command_fail(STATUS_FAILED, "%s",
+					    error->message);
 	}
 	if (options->json)
 		table_print_json(comparison_to_json(comparison), stdout);

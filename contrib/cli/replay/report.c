@@ -1,6 +1,5 @@
 #include "contrib/cli/replay/report.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "contrib/cli/command.h"
@@ -189,7 +188,6 @@ bool report_write(const report_t *report, const char *path, GError **error)
 	g_autofree char *html = NULL;
 	size_t size;
 	page_t page = { report, open_memstream(&html, &size), NULL };
-	FILE *out;
 
 	put_page(&page);
 	fclose(page.out);
@@ -198,12 +196,5 @@ bool report_write(const report_t *report, const char *path, GError **error)
 					   "cannot draw the charts: ");
 		return false;
 	}
-	out = fopen(path, "w");
-	if (out) {
-		bool written = fwrite(html, 1, size, out) == size;
-
-		if (!fclose(out) && written)
-			return true;
-	}
-	return REFUSE(error, "cannot write %s: %s", path, g_strerror(errno));
+	return command_write_text(path, html, error);
 }

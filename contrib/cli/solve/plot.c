@@ -151,7 +151,5 @@ bool plot_write(const plot_t *plot, const sweep_t *sweep, const char *path,
 {
 	g_autofree char *svg = draw(plot, sweep, error);
 
-	return svg &&
-	       g_file_set_contents_full(path, svg, -1, G_FILE_SET_CONTENTS_NONE,
-					0666, error);
+	return svg && command_write_text(path, svg, error);
 }

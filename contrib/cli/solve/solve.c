@@ -159,11 +159,9 @@ int solve_command(int argc, char **argv)
 	g_autoptr(GError) error = NULL;
 	plot_t plot = { 0 };
 
-	if (!parse_options(&argc, &argv, &options))
+	if (!parse_options(&argc, &argv, &options) ||
+	    !command_has_no_operand(argc, argv))
 		return STATUS_USAGE;
-	if (argc > 1)
-		return command_fail(STATUS_USAGE, "unexpected '%s'; see --help",
-				    argv[1]);
 	plot.log_y = options.log_y;
 	if (!check_options(&options, &error) ||
 	    !sweep_plan(&sweep, options.parameters, options.partitions,

@@ -168,11 +168,9 @@ int dispatch_command(int argc, char **argv)
 	g_auto(dispatch_t) dispatch = { 0 };
 	g_autoptr(GError) error = NULL;
 
-	if (!parse_options(&argc, &argv, &dispatch))
+	if (!parse_options(&argc, &argv, &dispatch) ||
+	    !command_has_no_operand(argc, argv))
 		return STATUS_USAGE;
-	if (argc > 1)
-		return command_fail(STATUS_USAGE, "unexpected '%s'; see --help",
-				    argv[1]);
 	if (!read_inputs(&dispatch, &error))
 		return command_fail(STATUS_USAGE, "%s", error->message);
 	print_costs(&dispatch);

@@ -171,11 +171,9 @@ int tune_command(int argc, char **argv)
 	 */
 	if (g_strv_contains((const char *const *) argv, "--dispatch"))
 		return dispatch_command(argc, argv);
-	if (!parse_options(&argc, &argv, &options))
+	if (!parse_options(&argc, &argv, &options) ||
+	    !command_has_no_operand(argc, argv))
 		return STATUS_USAGE;
-	if (argc > 1)
-		return command_fail(STATUS_USAGE, "unexpected '%s'; see --help",
-				    argv[1]);
 	if (!options.partitions || !*options.partitions)
 		return command_fail(STATUS_USAGE,
 				    "give --partitions; see --help");
