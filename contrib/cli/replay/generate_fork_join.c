@@ -88,8 +88,11 @@ static double *simulate(const workload_t *workload, way_t way)
 
 table_t *generate_fork_join(const workload_t *workload)
 {
-	static const char *const ways[WAY_COUNT] = { "serial", "serial-load",
-						     "parallel" };
+	static const char *const ways[WAY_COUNT] = {
+		[WAY_SERIAL] = "serial",
+		[WAY_SERIAL_LOAD] = "serial-load",
+		[WAY_PARALLEL] = "parallel",
+	};
 	static const table_column_t columns[] = {
 		{ "mode", "Mode", COLUMN_TEXT },
 		{ "tasks", "Tasks", COLUMN_COUNT },
@@ -100,20 +103,22 @@ table_t *generate_fork_join(const workload_t *workload)
 	};
 	table_t *table = table_new(columns, G_N_ELEMENTS(columns));
 	size_t count = workload->batches;
-	double means[WAY_COUNT];
+	double means[WAY_COUNT], errors[WAY_COUNT];
 
 	for (way_t way = 0; way < WAY_COUNT; way++) {
 		double *times = simulate(workload, way);
 
 		means[way] = gsl_stats_mean(times, 1, count);
+		errors[way] = gsl_stats_sd(times, 1, count) / sqrt(count);
+		g_free(times);
+	}
+	for (way_t way = 0; way < WAY_COUNT; way++) {
 		table_add_text(table, ways[way]);
 		table_add_number(table, workload->tasks);
 		table_add_number(table, count);
 		table_add_number(table, means[way]);
-		table_add_number(table,
-				 gsl_stats_sd(times, 1, count) / sqrt(count));
+		table_add_number(table, errors[way]);
 		table_add_number(table, means[WAY_SERIAL] / means[way]);
-		g_free(times);
 	}
 	return table;
 }

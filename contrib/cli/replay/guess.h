@@ -6,7 +6,7 @@
 
 /* Where predicted run times come from. */
 typedef enum {
-	GUESS_NEAREST, /* the plugin's predictor */
+	GUESS_NEAREST = 0, /* the plugin's predictor */
 	GUESS_LIMIT,
 	GUESS_LAST_TWO /* the mean of the user's last two jobs */
 } guess_t;

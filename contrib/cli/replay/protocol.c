@@ -3,11 +3,14 @@
 /* Thresholds come as shares, so 7 of 100 CPUs must not come out below 7. */
 #define ROUNDING 1e-6
 
-typedef enum {
-	ZONE_LOW,
-	ZONE_MIDDLE,
-	ZONE_HIGH
-} zone_t;
+/* A zone is the number of a partition's two thresholds that its load exceeds.
+ */
+typedef int zone_t;
+enum {
+	ZONE_LOW = 0,
+	ZONE_MIDDLE = 1,
+	ZONE_HIGH = 2
+};
 
 typedef struct {
 	double t1, t2;

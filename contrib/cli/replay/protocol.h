@@ -16,7 +16,7 @@
 
 struct protocol {
 	enum {
-		PROTOCOL_THRESHOLDS,
+		PROTOCOL_THRESHOLDS = 0,
 		/* Every job goes to the lowest zone that has a partition. */
 		PROTOCOL_CENTRAL,
 		/* A donor from when l reaches T1 until it falls below T2. */

@@ -148,10 +148,12 @@ static int choose_backfill_and_guess(const options_t *options,
 				    "--reservations must be from 1 to %d",
 				    MAX_RESERVATIONS);
 	setup->reservations = options->reservations;
+	setup->guess = GUESS_NEAREST;
+	if (!options->predictor)
+		return STATUS_OK;
 	for (size_t i = 0; i < G_N_ELEMENTS(guesses); i++) {
 		setup->guess = i;
-		if (!options->predictor ||
-		    g_str_equal(options->predictor, guesses[i]))
+		if (g_str_equal(options->predictor, guesses[i]))
 			return STATUS_OK;
 	}
 	return command_fail(STATUS_USAGE,

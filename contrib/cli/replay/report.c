@@ -148,8 +148,10 @@ static void put_policy(page_t *page, size_t index)
 	      "The tuner chooses them from the observed load. Lines that agree "
 	      "cover each other.</p>\n",
 	      page->out);
-	for (track_t track = TRACK_T1; track < TRACK_COUNT; track++)
-		put_track(page, index, track);
+	put_track(page, index, TRACK_T1);
+	put_track(page, index, TRACK_T2);
+	put_track(page, index, TRACK_NEIGHBOURS);
+	put_track(page, index, TRACK_PHI);
 }
 
 static void put_page(page_t *page)

@@ -12,6 +12,17 @@ static const char *word(const record_t *record, field_t field)
 	return fields[field].words[(int) record->at[field]];
 }
 
+static bool only_pushes(double scheme)
+{
+	return scheme == SCHEME_TRANSIT || scheme == SCHEME_CENTRAL ||
+	       scheme == SCHEME_HYSTERESIS;
+}
+
+static bool pulls(double initiative)
+{
+	return initiative == INITIATIVE_PULL || initiative == INITIATIVE_SYM;
+}
+
 static bool resolve_initiative(record_t *whole, GError **error)
 {
 	double scheme = whole->at[FIELD_SCHEME];
@@ -22,7 +33,7 @@ static bool resolve_initiative(record_t *whole, GError **error)
 			      : or_else(*initiative, INITIATIVE_PUSH);
 	if (scheme == SCHEME_NONE || *initiative == INITIATIVE_PUSH)
 		return true;
-	if (scheme >= SCHEME_TRANSIT)
+	if (only_pushes(scheme))
 		return REFUSE(
 			error,
 			"scheme %s allows only the initiative push, not %s",
@@ -92,7 +103,6 @@ static bool resolve_station(const record_t *whole, record_t *station,
 			    bool mixes, GError **error)
 {
 	double scheme = whole->at[FIELD_SCHEME];
-	bool pulls = whole->at[FIELD_INITIATIVE] >= INITIATIVE_PULL;
 	double *at = station->at;
 	double slots = or_else(at[FIELD_C], or_else(whole->at[FIELD_C], 1));
 	double t1 = or_else(at[FIELD_T1], whole->at[FIELD_T1]);
@@ -111,7 +121,7 @@ static bool resolve_station(const record_t *whole, record_t *station,
 		return REFUSE(error,
 			      "scheme %s needs %s, but t1=%.0f and t2=%.0f",
 			      word(whole, FIELD_SCHEME), unmet, t1, t2);
-	if (pulls && t2 < slots)
+	if (pulls(whole->at[FIELD_INITIATIVE]) && t2 < slots)
 		return REFUSE(error,
 			      "%s takes only waiting jobs, so it needs "
 			      "t2 >= c, but t2=%.0f and c=%.0f",
@@ -230,7 +240,7 @@ network_t *case_network(const case_t *c)
 	balancing_t protocol = {
 		.push = initiative == INITIATIVE_PUSH ||
 			initiative == INITIATIVE_SYM,
-		.pull = initiative >= INITIATIVE_PULL,
+		.pull = pulls(initiative),
 		.hysteresis = c->whole.at[FIELD_SCHEME] == SCHEME_HYSTERESIS,
 	};
 	int count = case_stations(c);

@@ -2,11 +2,14 @@
 #ifndef SPILLWAY_SOLVE_FIELDS_H
 #define SPILLWAY_SOLVE_FIELDS_H
 
+#include <stdint.h>
+
 #include "contrib/cli/command.h"
 #include "contrib/cli/table.h"
 
+/* Listed as they are shown. In a sweep the last parameter varies fastest. */
 typedef enum {
-	/* The parameters. In a sweep the last one varies fastest. */
+	FIELD_PARTITION,
 	FIELD_SCHEME,
 	FIELD_INITIATIVE,
 	FIELD_N,
@@ -16,8 +19,6 @@ typedef enum {
 	FIELD_T2,
 	FIELD_OMEGA,
 	FIELD_PHI,
-
-	FIELD_PARTITION,
 	FIELD_LAMBDA,
 	FIELD_LOAD,
 	FIELD_WAIT,
@@ -38,18 +39,14 @@ typedef enum {
 	FIELD_COST,
 	FIELD_SPEEDUP,
 	FIELD_EFFICIENCY,
-
-	/* Each is followed by the half width of its confidence interval. */
 	FIELD_SIM_WAIT,
-	FIELD_SIM_WAIT_CI,
+	FIELD_SIM_WAIT_CI, /* the half width of its confidence interval */
 	FIELD_SIM_RESPONSE,
 	FIELD_SIM_RESPONSE_CI,
 	FIELD_SIM_MOVED_SHARE,
 	FIELD_SIM_MOVED_SHARE_CI,
 	FIELD_SIM_JOBS,
-
-	FIELD_COUNT,
-	PARAMETER_COUNT = FIELD_PARTITION
+	FIELD_COUNT
 } field_t;
 
 enum {
@@ -59,18 +56,30 @@ enum {
 	SCHEME_ONE,
 	SCHEME_TRANSIT,
 	SCHEME_CENTRAL,
-	SCHEME_HYSTERESIS
+	SCHEME_HYSTERESIS,
+	SCHEME_COUNT
 };
 
 enum {
 	INITIATIVE_NONE,
 	INITIATIVE_PUSH,
 	INITIATIVE_PULL,
-	INITIATIVE_SYM
+	INITIATIVE_SYM,
+	INITIATIVE_COUNT
 };
+
+typedef enum {
+	ROLE_PARAMETER,
+	ROLE_RESULT,
+	ROLE_STATION_RESULT, /* has no one value if the partitions are unequal
+			      */
+	ROLE_SIMULATED_RESULT,
+	ROLE_OF_PARTITION /* only unequal partitions have it */
+} field_role_t;
 
 typedef struct {
 	const char *key, *meaning;
+	field_role_t role;
 	column_type_t type;
 	bool headline; /* shown in the narrow table of a sweep */
 
@@ -80,6 +89,18 @@ typedef struct {
 } field_spec_t;
 
 extern const field_spec_t fields[FIELD_COUNT];
+
+static inline bool field_is_parameter(field_t field)
+{
+	return fields[field].role == ROLE_PARAMETER;
+}
+
+/* A set of fields has this bit for each. */
+static inline uint64_t field_bit(field_t field)
+{
+	_Static_assert(FIELD_COUNT <= 64, "a set has one bit for each field");
+	return (uint64_t) 1 << field;
+}
 
 /* A word is stored as its index. NAN is a field that does not apply. */
 typedef struct {

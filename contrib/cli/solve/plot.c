@@ -9,13 +9,26 @@ enum {
 	MOST_CURVES = 24
 };
 
+static bool can_be_x(field_t field)
+{
+	return field != FIELD_COUNT && field_is_parameter(field) &&
+	       !fields[field].words;
+}
+
+static bool can_be_y(field_t field)
+{
+	return field != FIELD_COUNT && !field_is_parameter(field) &&
+	       fields[field].role != ROLE_OF_PARTITION;
+}
+
 /* The number that has the most values; of equals, the last. */
 static field_t widest_parameter(const sweep_t *sweep)
 {
 	field_t widest = FIELD_N;
 
-	for (field_t field = FIELD_N; field < PARAMETER_COUNT; field++)
-		if (sweep_width(sweep, field) >= sweep_width(sweep, widest))
+	for (field_t field = 0; field < FIELD_COUNT; field++)
+		if (can_be_x(field) &&
+		    sweep_width(sweep, field) >= sweep_width(sweep, widest))
 			widest = field;
 	return widest;
 }
@@ -24,12 +37,12 @@ static field_t widest_parameter(const sweep_t *sweep)
 static char *curve_label(const plot_t *plot, const sweep_t *sweep,
 			 const case_t *c)
 {
-	unsigned hidden = 1U << plot->x;
+	uint64_t hidden = field_bit(plot->x);
 
 	if (c->whole.at[FIELD_SCHEME] == SCHEME_NONE) {
-		hidden |= 1U << FIELD_INITIATIVE | 1U << FIELD_V;
+		hidden |= field_bit(FIELD_INITIATIVE) | field_bit(FIELD_V);
 		if (plot->y != FIELD_P_RECEIVER && plot->y != FIELD_P_DONOR)
-			hidden |= 1U << FIELD_T1 | 1U << FIELD_T2;
+			hidden |= field_bit(FIELD_T1) | field_bit(FIELD_T2);
 	}
 	return sweep_label(sweep, c, hidden);
 }
@@ -62,22 +75,20 @@ bool plot_plan(plot_t *plot, const sweep_t *sweep, const char *x, const char *y,
 
 	plot->x = x ? field_find(x) : widest_parameter(sweep);
 	plot->y = y ? field_find(y) : FIELD_RESPONSE;
-	if (plot->x < FIELD_N || plot->x >= PARAMETER_COUNT)
+	if (!can_be_x(plot->x))
 		return REFUSE(
 			error,
 			"--x must be n, c, v, t1, t2, omega or phi, not '%s'",
 			x);
-	if (plot->y < FIELD_WAIT || plot->y == FIELD_COUNT ||
-	    !fields[plot->y].meaning)
+	if (!can_be_y(plot->y))
 		return REFUSE(
 			error,
 			"--y must be a result such as wait or p_idle, not '%s'",
 			y);
-	if (plot->y >= FIELD_SIM_WAIT &&
+	if (fields[plot->y].role == ROLE_SIMULATED_RESULT &&
 	    isnan(sweep_case(sweep, 0)->whole.at[FIELD_SIM_JOBS]))
 		return REFUSE(error, "--y %s needs --simulate", y);
-	if (plot->y >= FIELD_QUEUE && plot->y <= FIELD_P_IDLE &&
-	    sweep->partitions)
+	if (fields[plot->y].role == ROLE_STATION_RESULT && sweep->partitions)
 		return REFUSE(error,
 			      "--y %s differs between unequal partitions", y);
 	if (sweep_width(sweep, plot->x) < 2)
@@ -93,7 +104,7 @@ static char *make_title(const sweep_t *sweep)
 {
 	GString *title = g_string_new("");
 
-	for (field_t field = 0; field < PARAMETER_COUNT; field++) {
+	for (field_t field = 0; field < FIELD_COUNT; field++) {
 		const GArray *values = sweep->values[field];
 		g_autofree char *label = NULL;
 

@@ -40,7 +40,7 @@ static double value_of(const case_t *c, int part, field_t field, int content)
 static bool has_field(const sweep_t *sweep, field_t field, int content)
 {
 	if ((content & ONLY_HEADLINES) && !fields[field].headline &&
-	    (field >= PARAMETER_COUNT || sweep_width(sweep, field) == 1))
+	    sweep_width(sweep, field) == 1)
 		return false;
 	return !isnan(value_of(sweep_case(sweep, 0), 0, field, content));
 }
@@ -56,22 +56,13 @@ static void add_value(table_t *table, const case_t *c, field_t field,
 		table_add_number(table, value);
 }
 
-/* In the order of the columns, where a partition's name comes first. */
-static field_t field_at(int column)
-{
-	return column == 0 ? FIELD_PARTITION
-			   : column - (column <= FIELD_PARTITION);
-}
-
 static table_t *new_table(const sweep_t *sweep, int content)
 {
 	g_autoptr(GArray) columns =
 		g_array_new(false, false, sizeof(table_column_t));
 	table_column_t column = { 0 };
 
-	for (int k = 0; k < FIELD_COUNT; k++) {
-		field_t field = field_at(k);
-
+	for (field_t field = 0; field < FIELD_COUNT; field++) {
 		column.key = fields[field].key;
 		column.type = fields[field].type;
 		if (has_field(sweep, field, content))
@@ -99,9 +90,7 @@ static void add_rows(table_t *table, const sweep_t *sweep, const case_t *c,
 	int states = content & WITH_STATES ? sweep->states.count : 0;
 
 	for (int i = 0; i < (content & OF_PARTS ? case_stations(c) : 1); i++) {
-		for (int k = 0; k < FIELD_COUNT; k++) {
-			field_t field = field_at(k);
-
+		for (field_t field = 0; field < FIELD_COUNT; field++) {
 			if (has_field(sweep, field, content))
 				add_value(table, c, field,
 					  value_of(c, i, field, content));

@@ -122,11 +122,11 @@ static cluster_t cluster_of(const network_t *network, int count)
 }
 
 /* Sets a mean and its interval from the means of the batches. */
-static void conclude(double *field, const double *batches)
+static void conclude(const double *batches, double *mean, double *half_width)
 {
-	field[0] = gsl_stats_mean(batches, 1, BATCHES);
-	field[1] = gsl_cdf_tdist_Pinv(0.975, BATCHES - 1) *
-		   gsl_stats_sd(batches, 1, BATCHES) / sqrt(BATCHES);
+	*mean = gsl_stats_mean(batches, 1, BATCHES);
+	*half_width = gsl_cdf_tdist_Pinv(0.975, BATCHES - 1) *
+		      gsl_stats_sd(batches, 1, BATCHES) / sqrt(BATCHES);
 }
 
 /* unit is the model's unit of time, in seconds. */
@@ -148,9 +148,11 @@ static void summarise(double *at, const replay_setup_t *setup,
 		moved[k / size] +=
 			(result->partition[i] != jobs[i].home) / (double) size;
 	}
-	conclude(&at[FIELD_SIM_WAIT], waits);
-	conclude(&at[FIELD_SIM_RESPONSE], responses);
-	conclude(&at[FIELD_SIM_MOVED_SHARE], moved);
+	conclude(waits, &at[FIELD_SIM_WAIT], &at[FIELD_SIM_WAIT_CI]);
+	conclude(responses, &at[FIELD_SIM_RESPONSE],
+		 &at[FIELD_SIM_RESPONSE_CI]);
+	conclude(moved, &at[FIELD_SIM_MOVED_SHARE],
+		 &at[FIELD_SIM_MOVED_SHARE_CI]);
 }
 
 void simulate(case_t *c, unsigned long seed)

@@ -8,7 +8,7 @@
 #include "contrib/cli/solve/simulate.h"
 
 typedef struct {
-	char *parameters[PARAMETER_COUNT];
+	char *parameters[FIELD_COUNT];
 	char **partitions;
 	char *states, *plot, *x, *y, *jobs;
 	int seed;
@@ -17,7 +17,7 @@ typedef struct {
 
 static void options_clear(options_t *options)
 {
-	for (field_t field = 0; field < PARAMETER_COUNT; field++)
+	for (field_t field = 0; field < FIELD_COUNT; field++)
 		g_free(options->parameters[field]);
 	g_strfreev(options->partitions);
 	g_free(options->states);

@@ -41,7 +41,7 @@ static double combinations(const sweep_t *sweep)
 {
 	double count = 1;
 
-	for (field_t field = 0; field < PARAMETER_COUNT; field++)
+	for (field_t field = 0; field < FIELD_COUNT; field++)
 		count *= sweep_width(sweep, field);
 	return count;
 }
@@ -66,7 +66,7 @@ static case_t combination(const sweep_t *sweep, size_t number)
 {
 	case_t c = { .whole = record_empty(), .partitions = sweep->partitions };
 
-	for (int field = PARAMETER_COUNT - 1; field >= 0; field--) {
+	for (int field = FIELD_COUNT - 1; field >= 0; field--) {
 		const GArray *values = sweep->values[field];
 
 		if (!values)
@@ -76,6 +76,17 @@ static case_t combination(const sweep_t *sweep, size_t number)
 		number /= values->len;
 	}
 	return c;
+}
+
+static GBytes *parameters_of(const case_t *c)
+{
+	double values[FIELD_COUNT];
+	size_t count = 0;
+
+	for (field_t field = 0; field < FIELD_COUNT; field++)
+		if (field_is_parameter(field))
+			values[count++] = c->whole.at[field];
+	return g_bytes_new(values, count * sizeof(*values));
 }
 
 /* A scheme that ignores a parameter would repeat a case for each value. */
@@ -96,10 +107,7 @@ static void list_cases(sweep_t *sweep)
 			sweep->skipped ? NULL : &sweep->first_skip);
 
 		sweep->skipped += !possible;
-		if (possible &&
-		    g_hash_table_add(seen, g_bytes_new(c.whole.at,
-						       PARAMETER_COUNT *
-							       sizeof(double))))
+		if (possible && g_hash_table_add(seen, parameters_of(&c)))
 			g_array_append_val(sweep->cases, c);
 		else
 			case_clear(&c);
@@ -109,7 +117,7 @@ static void list_cases(sweep_t *sweep)
 bool sweep_plan(sweep_t *sweep, char *const *parameters, char **partitions,
 		const char *states, GError **error)
 {
-	for (field_t field = 0; field < PARAMETER_COUNT; field++) {
+	for (field_t field = 0; field < FIELD_COUNT; field++) {
 		if (!parameters[field])
 			continue;
 		sweep->values[field] = field_parse_list(
@@ -139,7 +147,7 @@ static void free_array(GArray *array)
 
 void sweep_clear(sweep_t *sweep)
 {
-	for (field_t field = 0; field < PARAMETER_COUNT; field++)
+	for (field_t field = 0; field < FIELD_COUNT; field++)
 		free_array(sweep->values[field]);
 	free_array(sweep->cases);
 	free_array(sweep->partitions);
@@ -151,14 +159,14 @@ bool sweep_varies(const sweep_t *sweep)
 	return combinations(sweep) > 1;
 }
 
-char *sweep_label(const sweep_t *sweep, const case_t *c, unsigned hidden)
+char *sweep_label(const sweep_t *sweep, const case_t *c, uint64_t hidden)
 {
 	GString *label = g_string_new("");
 
-	for (field_t field = 0; field < PARAMETER_COUNT; field++) {
+	for (field_t field = 0; field < FIELD_COUNT; field++) {
 		g_autofree char *part = NULL;
 
-		if (hidden & 1U << field || sweep_width(sweep, field) == 1)
+		if (hidden & field_bit(field) || sweep_width(sweep, field) == 1)
 			continue;
 		part = field_label(field, c->whole.at[field]);
 		g_string_append_printf(label, "%s%s", label->len ? " " : "",

@@ -5,8 +5,8 @@
 #include "contrib/cli/solve/measure.h"
 
 typedef struct {
-	GArray *values[PARAMETER_COUNT]; /* double; NULL if not given */
-	GArray *partitions;		 /* given_partition_t, or NULL */
+	GArray *values[FIELD_COUNT]; /* double; NULL but for given parameters */
+	GArray *partitions;	     /* given_partition_t, or NULL */
 	states_t states;
 
 	GArray *cases;	/* case_t */
@@ -15,7 +15,7 @@ typedef struct {
 } sweep_t;
 
 /*
- * Reads the parameters' texts, any of which may be NULL, and lists the cases
+ * Reads the parameters' texts, one or NULL for each field, and lists the cases
  * that are possible and distinct. Fails if there is none.
  */
 bool sweep_plan(sweep_t *sweep, char *const *parameters, char **partitions,
@@ -41,6 +41,6 @@ bool sweep_varies(const sweep_t *sweep);
  * Names a case by the parameters that vary, but for those whose bit is set in
  * hidden. Free with g_free().
  */
-char *sweep_label(const sweep_t *sweep, const case_t *c, unsigned hidden);
+char *sweep_label(const sweep_t *sweep, const case_t *c, uint64_t hidden);
 
 #endif

@@ -34,6 +34,22 @@ static const char *const column_names[FIELD_COUNT][10] = {
 	[FIELD_LIMIT_SECONDS] = { "wallclock_req", "requested_time", "limit" },
 };
 
+typedef enum {
+	VALUE_TEXT = 0, /* every field that is not listed below */
+	VALUE_NUMBER,
+	VALUE_TIME,
+	VALUE_DURATION,
+	VALUE_LIMIT /* a duration, or UNLIMITED */
+} value_kind_t;
+
+static const value_kind_t value_kinds[FIELD_COUNT] = {
+	[FIELD_CPUS] = VALUE_NUMBER,   [FIELD_REQUESTED_CPUS] = VALUE_NUMBER,
+	[FIELD_SUBMIT] = VALUE_TIME,   [FIELD_ELIGIBLE] = VALUE_TIME,
+	[FIELD_START] = VALUE_TIME,    [FIELD_END] = VALUE_TIME,
+	[FIELD_WAIT] = VALUE_DURATION, [FIELD_ELAPSED] = VALUE_DURATION,
+	[FIELD_LIMIT] = VALUE_LIMIT,   [FIELD_LIMIT_SECONDS] = VALUE_LIMIT,
+};
+
 /* A record with its numbers read. One that is missing is negative. */
 typedef struct {
 	const char *const *text;
@@ -90,16 +106,18 @@ static bool is_spreadsheet_day(const reader_t *reader, double time)
 static const char *parse_value(reader_t *reader, field_t field,
 			       const char *text, double *number)
 {
-	if (field < FIELD_SUBMIT)
+	value_kind_t kind = value_kinds[field];
+
+	if (kind == VALUE_NUMBER)
 		return value_number(text, number) ? NULL : "a number";
-	if (field < FIELD_WAIT)
+	if (kind == VALUE_TIME)
 		return value_time(reader->calendar, text, number) &&
 				       !is_spreadsheet_day(reader, *number)
 			       ? NULL
 			       : "a time such as 2024-05-16T08:30:00, or "
 				 "seconds since 1970";
-	if (field >= FIELD_LIMIT && (!g_ascii_strcasecmp(text, "UNLIMITED") ||
-				     !g_ascii_strcasecmp(text, "INFINITE"))) {
+	if (kind == VALUE_LIMIT && (!g_ascii_strcasecmp(text, "UNLIMITED") ||
+				    !g_ascii_strcasecmp(text, "INFINITE"))) {
 		*number = DURATION_UNLIMITED;
 		return NULL;
 	}
@@ -110,11 +128,12 @@ static const char *parse_value(reader_t *reader, field_t field,
 
 static bool parse_numbers(reader_t *reader, parsed_t *job)
 {
-	for (field_t field = FIELD_CPUS; field < FIELD_COUNT; field++) {
+	for (field_t field = 0; field < FIELD_COUNT; field++) {
 		const char *text = job->text[field], *expected;
 
 		job->number[field] = -1;
-		if (!text || value_is_missing(text))
+		if (!text || value_kinds[field] == VALUE_TEXT ||
+		    value_is_missing(text))
 			continue;
 		expected =
 			parse_value(reader, field, text, &job->number[field]);
@@ -124,8 +143,9 @@ static bool parse_numbers(reader_t *reader, parsed_t *job)
 				column_names[field][0], text, expected);
 	}
 	/* Slurm stores "never" as 0, but a made-up history may start at 0. */
-	for (field_t field = FIELD_ELIGIBLE; field <= FIELD_END; field++)
-		if (!job->number[field] && job->number[FIELD_SUBMIT])
+	for (field_t field = 0; field < FIELD_COUNT; field++)
+		if (value_kinds[field] == VALUE_TIME && !job->number[field] &&
+		    job->number[FIELD_SUBMIT])
 			job->number[field] = -1;
 	return true;
 }

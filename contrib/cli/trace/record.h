@@ -16,15 +16,12 @@ typedef enum {
 	FIELD_STATE,
 	FIELD_NODES,
 	FIELD_TRES,
-	/* Counts */
 	FIELD_CPUS,
 	FIELD_REQUESTED_CPUS,
-	/* Times */
 	FIELD_SUBMIT,
 	FIELD_ELIGIBLE,
 	FIELD_START,
 	FIELD_END,
-	/* Lengths of time */
 	FIELD_WAIT,
 	FIELD_ELAPSED,
 	FIELD_LIMIT,	     /* a bare number is minutes */

@@ -163,12 +163,13 @@ enum {
 };
 
 static const table_column_t effect_columns[EFFECTS] = {
-	{ "wait_unbalanced", "wait alone", COLUMN_DURATION },
-	{ "wait", NULL, COLUMN_DURATION },
-	{ "wait_corrected", "corrected", COLUMN_DURATION },
-	{ "moved_share", "moved", COLUMN_SHARE },
-	{ "cost", NULL, COLUMN_DURATION },
-	{ "cost_untuned", "cost untuned", COLUMN_DURATION },
+	[WAIT_UNBALANCED] = { "wait_unbalanced", "wait alone",
+			      COLUMN_DURATION },
+	[WAIT] = { "wait", NULL, COLUMN_DURATION },
+	[WAIT_CORRECTED] = { "wait_corrected", "corrected", COLUMN_DURATION },
+	[MOVED_SHARE] = { "moved_share", "moved", COLUMN_SHARE },
+	[COST] = { "cost", NULL, COLUMN_DURATION },
+	[COST_UNTUNED] = { "cost_untuned", "cost untuned", COLUMN_DURATION },
 };
 
 /* Means over all jobs. */
@@ -180,8 +181,12 @@ static table_t *make_effect(const advice_t *advice)
 	for (int i = 0; i < advice->settings->partition_count; i++) {
 		const forecast_t *own = &advice->partitions[i].forecast;
 		const double values[EFFECTS] = {
-			own->wait_alone,  own->wait,	   own->group_wait,
-			own->moved_share, own->group_cost, own->untuned_cost
+			[WAIT_UNBALANCED] = own->wait_alone,
+			[WAIT] = own->wait,
+			[WAIT_CORRECTED] = own->group_wait,
+			[MOVED_SHARE] = own->moved_share,
+			[COST] = own->group_cost,
+			[COST_UNTUNED] = own->untuned_cost,
 		};
 		double jobs = advice->partitions[i].observer.submitted;
 

@@ -13,7 +13,6 @@ enum {
 	PICK,
 	SENT,
 	POOLED,
-	/* These two are totals, or lists with a value for each scheduler. */
 	JOBS,
 	RESOURCES,
 	INPUTS
@@ -84,28 +83,42 @@ static bool parse_options(int *argc, char ***argv, dispatch_t *dispatch)
 }
 /* clang-format on */
 
+/* These are totals, or lists with a value for each scheduler. */
+static bool is_shared_out(int input)
+{
+	return input == JOBS || input == RESOURCES;
+}
+
+static bool read_shares(dispatch_t *dispatch, int input, size_t count,
+			GError **error)
+{
+	double *shares = dispatch->shares[input] = g_new(double, count);
+	bool is_total;
+
+	if (!amount_list_parse(&specs[input], dispatch->texts[input], shares,
+			       count, error))
+		return false;
+	is_total = !strchr(dispatch->texts[input], ',');
+	for (size_t j = 0; j < count; j++) {
+		shares[j] /= is_total ? count : 1;
+		dispatch->value[input] += shares[j];
+	}
+	return true;
+}
+
 static bool read_inputs(dispatch_t *dispatch, GError **error)
 {
 	size_t count;
 
-	for (int k = 0; k < JOBS; k++)
-		if (!amount_list_parse(&specs[k], dispatch->texts[k],
+	for (int k = 0; k < INPUTS; k++)
+		if (!is_shared_out(k) &&
+		    !amount_list_parse(&specs[k], dispatch->texts[k],
 				       &dispatch->value[k], 1, error))
 			return false;
 	count = (size_t) dispatch->value[SCHEDULERS];
-	for (int k = JOBS; k < INPUTS; k++) {
-		double *shares = dispatch->shares[k] = g_new(double, count);
-		bool is_total;
-
-		if (!amount_list_parse(&specs[k], dispatch->texts[k], shares,
-				       count, error))
-			return false;
-		is_total = !strchr(dispatch->texts[k], ',');
-		for (size_t j = 0; j < count; j++) {
-			shares[j] /= is_total ? count : 1;
-			dispatch->value[k] += shares[j];
-		}
-	}
+	if (!read_shares(dispatch, JOBS, count, error) ||
+	    !read_shares(dispatch, RESOURCES, count, error))
+		return false;
 	return round(dispatch->value[RESOURCES]) >= count ||
 	       REFUSE(error, "each of the %zu schedulers needs a resource",
 		      count);
