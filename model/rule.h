@@ -29,8 +29,8 @@ typedef struct waiting_job {
 	uint32_t id;	/* the host's own handle */
 	uint32_t tasks; /* how many like it wait; each move takes one away */
 	/* With either of these it counts as demand, but is not on offer. */
-	bool pinned;  /* it must stay at home */
-	bool skipped; /* it may move, but the host spares this pass the try */
+	bool pinned;	     /* it must stay at home */
+	bool skipped;	     /* it may move, but not in this pass */
 	bool failed_at_home; /* home has tried to place it */
 	bool offered; /* an earlier pass has seen it; the host keeps this */
 } waiting_job_t;

@@ -38,8 +38,7 @@ bool command_has_no_operand(int argc, char **argv)
 	return argc <= 1;
 }
 
-/* g_file_set_contents() would put a new file in the place of a link or device.
- */
+/* g_file_set_contents() would replace a link or a device. */
 bool command_write_file(const char *path,
 			void (*print)(const void *content, FILE *out),
 			const void *content, GError **error)

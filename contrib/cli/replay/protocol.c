@@ -3,8 +3,7 @@
 /* Thresholds come as shares, so 7 of 100 CPUs must not come out below 7. */
 #define ROUNDING 1e-6
 
-/* A zone is the number of a partition's two thresholds that its load exceeds.
- */
+/* How many of a partition's two thresholds its load exceeds. */
 typedef int zone_t;
 enum {
 	ZONE_LOW = 0,

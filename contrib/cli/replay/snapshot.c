@@ -18,7 +18,7 @@ typedef struct {
 	uint32_t first_like; /* the job whose guess it shares */
 } kinship_t;
 
-/* Room in a receiver for one job of at most this size. */
+/* Room in a receiver for a job up to this width and time limit. */
 typedef struct {
 	uint32_t cpus;
 	double limit;

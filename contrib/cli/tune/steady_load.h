@@ -1,5 +1,4 @@
-/* A load that is described and not observed, in the form that the tuner reads.
- */
+/* A load that is described and not observed, as the tuner reads it. */
 #ifndef SPILLWAY_TUNE_STEADY_LOAD_H
 #define SPILLWAY_TUNE_STEADY_LOAD_H
 
