@@ -38,14 +38,16 @@ bool duration_parse_hours(const char *text, double *seconds)
 
 bool duration_parse_clock(const char *text, double *seconds)
 {
-	double days;
-	const char *end = number_scan(text, &days);
+	double first;
+	const char *end = number_scan(text, &first);
 
-	if (!end || *end != '-')
-		return read_fields(text, seconds) > 1;
-	if (!duration_parse_hours(end + 1, seconds))
+	if (!end)
 		return false;
-	*seconds += 86400 * days;
+	if (*end == ':')
+		return read_fields(text, seconds);
+	if (*end != '-' || !duration_parse_hours(end + 1, seconds))
+		return false;
+	*seconds += 86400 * first;
 	return true;
 }
 

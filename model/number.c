@@ -11,13 +11,15 @@ enum {
 const char *number_scan(const char *text, double *number)
 {
 	const char *end = text;
+	unsigned whole = 0;
 	char *stop;
 
 	/* A job history has millions of these, and strtod() is slow. */
-	for (*number = 0; *end >= '0' && *end <= '9'; end++)
-		*number = 10 * *number + (*end - '0');
+	for (; *end >= '0' && *end <= '9'; end++)
+		whole = 10 * whole + (*end - '0');
 	if (end - text > MAX_DIGITS)
 		return NULL;
+	*number = whole;
 	if (*end != '.')
 		return end > text ? end : NULL;
 	end += 1 + strspn(end + 1, "0123456789");

@@ -83,17 +83,18 @@ static const char *after_days(const char *text)
 bool value_duration(const char *text, double unit, double *seconds)
 {
 	double first;
-	const char *end = value_scan_number(text, &first), *hours;
+	const char *end, *hours;
 
+	if (duration_parse_clock(text, seconds))
+		return true;
+	end = value_scan_number(text, &first);
 	if (!end)
 		return false;
 	*seconds = first * unit;
 	if (!*end)
 		return true;
 	hours = after_days(end);
-	if (!hours)
-		return duration_parse_clock(text, seconds);
-	if (first < 0 || !duration_parse_hours(hours, seconds))
+	if (!hours || first < 0 || !duration_parse_hours(hours, seconds))
 		return false;
 	*seconds += 86400 * first;
 	return true;
