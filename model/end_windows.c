@@ -92,7 +92,7 @@ static void reach(walk_t *walk, time_t start)
 		take_batch(walk);
 }
 
-bool windows_hold(const windows_t *windows, ending_t guest, bool counts)
+bool windows_stay(const windows_t *windows, ending_t guest, bool counts)
 {
 	walk_t before = { .windows = windows, .width = FIRST_WINDOW };
 	walk_t after = before;

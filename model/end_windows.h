@@ -45,6 +45,6 @@ typedef struct {
  * whole minutes. So a guest may end that long after the last of the owners'
  * jobs.
  */
-bool windows_hold(const windows_t *windows, ending_t guest, bool counts);
+bool windows_stay(const windows_t *windows, ending_t guest, bool counts);
 
 #endif

@@ -25,11 +25,23 @@ static void find_reserved(job_record_t *job, time_t start, bitstr_t *nodes,
 	FREE_NULL_BITMAP(unreserved);
 }
 
-void compat_drop_reserved(job_record_t *job, time_t start, bitstr_t *nodes)
+/* Slurm's test may hold the job, or look up its reservation and report that. */
+void compat_drop_reserved(const job_record_t *job, time_t start,
+			  uint32_t minutes, bitstr_t *nodes)
 {
 	reserved_cores_t cores = { 0 };
+	job_record_t copy = *job;
 
-	find_reserved(job, start, nodes, &cores);
+	copy.time_limit = minutes;
+	if (copy.resv_name && !copy.resv_ptr && resv_list)
+		copy.resv_ptr = find_resv_name(copy.resv_name);
+	if (copy.resv_name && !copy.resv_ptr) {
+		bit_clear_all(nodes);
+		return;
+	}
+	if (copy.resv_ptr)
+		copy.resv_id = copy.resv_ptr->resv_id;
+	find_reserved(&copy, start, nodes, &cores);
 	free_reserved(&cores);
 }
 
@@ -89,26 +101,18 @@ bool compat_wants_whole_nodes(const job_record_t *job)
 #endif
 }
 
-void compat_want_whole_nodes(job_record_t *job)
+uint8_t compat_with_whole_nodes(uint8_t whole_node)
 {
-#if SLURM_SINCE(24, 5)
-	job->details->whole_node |= WHOLE_NODE_REQUIRED;
-#else
-	job->details->whole_node = WHOLE_NODE_REQUIRED;
-#endif
-	job->details->share_res = 0;
+	return (SLURM_SINCE(24, 5) ? whole_node : 0) | WHOLE_NODE_REQUIRED;
 }
 
-bool compat_keep_other_users_off(job_record_t *job)
+uint8_t compat_with_other_users_off(uint8_t whole_node)
 {
-	job_details_t *details = job->details;
-
 #if !SLURM_SINCE(24, 5)
-	if (details->whole_node)
-		return details->whole_node != WHOLE_NODE_MCS;
+	if (whole_node)
+		return whole_node == WHOLE_NODE_MCS ? 0 : whole_node;
 #endif
-	details->whole_node |= WHOLE_NODE_USER;
-	return true;
+	return whole_node | WHOLE_NODE_USER;
 }
 
 bool compat_has_topology(const part_record_t *partition)
@@ -124,12 +128,9 @@ bool compat_has_topology(const part_record_t *partition)
 #endif
 }
 
-void compat_add_whole_switches(const job_record_t *job,
-			       const part_record_t *partition, bitstr_t *nodes)
+void compat_add_whole_switches(const part_record_t *partition, bitstr_t *nodes)
 {
-	if (!(job->details->whole_node & WHOLE_TOPO) &&
-	    !(partition->flags & PART_FLAG_EXCLUSIVE_TOPO))
-		return;
+	(void) partition;
 #if SLURM_SINCE(25, 5)
 	topology_g_whole_topo(nodes, partition->topology_idx);
 #elif SLURM_SINCE(24, 5)

@@ -80,8 +80,7 @@ typedef struct listIterator list_itr_t;
 #define RESERVE_REOCCURRING RESERVE_REOCCURING
 #endif
 
-/* Whether backfill tells the select plugin the time from which it tries a job.
- */
+/* Whether backfill tells the select plugin from when it tries a job. */
 #define COMPAT_TRIES_FROM_LATER SLURM_SINCE(24, 11)
 
 /* Returns SLURM_SUCCESS if the job now runs. */
@@ -94,22 +93,23 @@ int compat_select_nodes(job_record_t *job);
 int compat_select_test(job_record_t *job, bitstr_t *nodes, uint32_t least,
 		       uint32_t most, uint32_t wanted, uint16_t mode);
 
-/* Adds the job to the submit counts of its association and QOS, or takes it
- * off. */
+/* Adds the job to its association's and QOS's submit counts, or removes it. */
 void compat_count_submit(job_record_t *job, bool add);
 
 bool compat_wants_whole_nodes(const job_record_t *job);
-void compat_want_whole_nodes(job_record_t *job);
 
-/* As --exclusive=user. Returns false if the job's own flags leave no way. */
-bool compat_keep_other_users_off(job_record_t *job);
+/*
+ * A job's whole_node as it would be with --exclusive, and with
+ * --exclusive=user. The second is 0 if the job's own flags leave no way.
+ */
+uint8_t compat_with_whole_nodes(uint8_t whole_node);
+uint8_t compat_with_other_users_off(uint8_t whole_node);
 
 /* Whether the select plugin weighs where the partition's nodes are wired. */
 bool compat_has_topology(const part_record_t *partition);
 
-/* Adds the other nodes of their switches, if the job takes whole ones. */
-void compat_add_whole_switches(const job_record_t *job,
-			       const part_record_t *partition, bitstr_t *nodes);
+/* Adds the other nodes of their switches. */
+void compat_add_whole_switches(const part_record_t *partition, bitstr_t *nodes);
 
 /* Whether a job on a whole node gets this GRES of the node without asking. */
 bool compat_comes_with_the_node(const gres_state_t *gres);
@@ -121,8 +121,7 @@ bool compat_has_several_qos(const job_record_t *job);
 /* By the lists of the job's partition, and without a line in the log. */
 bool compat_admits_account(job_record_t *job);
 
-/* Whether accounting needs to hear no more of the start of the job's last run.
- */
+/* Whether accounting has heard enough of the start of the job's last run. */
 static inline bool compat_is_recorded(const job_record_t *job)
 {
 	return !slurm_with_slurmdbd() ||
@@ -133,20 +132,12 @@ static inline bool compat_is_recorded(const job_record_t *job)
 /* Tells accounting of a change to a pending job, without waiting for it. */
 void compat_report_job(job_record_t *job);
 
-/*
- * Since 25.05 slurmctld unloads its accounting plugin as soon as it begins to
- * stop or reconfigure, under no lock. A report after that would crash it.
- */
-static inline bool compat_accounting_is_closing(void)
-{
-	return SLURM_SINCE(25, 5) && slurmctld_config.shutdown_time;
-}
-
 /* Returns NULL if names holds none that Slurm knows. */
 bitstr_t *compat_nodes_named(char *names);
 
-/* Takes out of nodes those that are reserved during a run from start. */
-void compat_drop_reserved(job_record_t *job, time_t start, bitstr_t *nodes);
+/* Takes out of nodes those that are reserved during such a run. */
+void compat_drop_reserved(const job_record_t *job, time_t start,
+			  uint32_t minutes, bitstr_t *nodes);
 
 /* Call once, from init(). */
 void compat_allow_heterogeneous_jobs(void);

@@ -1,5 +1,4 @@
-/* What the plugin leaves for the spillway command: files in StateSaveLocation.
- */
+/* The files in StateSaveLocation that the spillway command reads. */
 #ifndef SPILLWAY_FILES_H
 #define SPILLWAY_FILES_H
 

@@ -1,8 +1,8 @@
-/* Runs the rule over the last scan, as its host. */
+/* Runs the rule over the last scan, and tries each move that it wants. */
 #ifndef SPILLWAY_PASS_H
 #define SPILLWAY_PASS_H
 
-#include "plugin/balancer.h"
+#include "plugin/modules.h"
 
 /* What one pass leaves for the next: refusals, and how far it got. */
 typedef struct passes passes_t;
@@ -10,11 +10,10 @@ typedef struct passes passes_t;
 passes_t *passes_create(void);
 void passes_free(passes_t *passes);
 
-/* Takes the locks itself. Returns false if it was cut short. */
-bool pass_run(passes_t *passes, balancer_t *balancer,
-	      const _Atomic unsigned *configuration);
+/* Call after each rebuild of the cluster's copy. */
+void passes_follow_partitions(passes_t *passes, const cluster_t *cluster);
 
-/* Whether slurmctld has so many requests to serve that we should stand back. */
-bool pass_is_crowded(const balancer_t *balancer);
+/* Takes the locks itself. Returns false if it was cut short. */
+bool pass_run(passes_t *passes, modules_t *modules);
 
 #endif

@@ -1,15 +1,14 @@
 #include "plugin/rounds.h"
 
-#include "plugin/audit.h"
-#include "plugin/explain.h"
 #include "plugin/files.h"
-#include "plugin/homecoming.h"
-#include "plugin/journal.h"
-#include "plugin/metrics.h"
+#include "plugin/move/record_audit.h"
+#include "plugin/move/return_home.h"
 #include "plugin/pass.h"
-#include "plugin/scan.h"
-#include "plugin/state_file.h"
-#include "plugin/status.h"
+#include "plugin/report/explain.h"
+#include "plugin/report/metrics.h"
+#include "plugin/report/state_file.h"
+#include "plugin/report/status.h"
+#include "plugin/scan/scan.h"
 
 /* Why a round is due. The weaker the cause, the less of a core it may take. */
 typedef enum {
@@ -34,11 +33,11 @@ static const double SAVE_SECONDS = 60, QUESTION_SECONDS = 0.25;
 static const double PROBE_SECONDS = 0.001;
 
 struct rounds {
-	const _Atomic unsigned *configuration;
-	balancer_t *balancer;
+	modules_t modules;
 	passes_t *passes;
 	const char *stopped; /* why, if for good */
 	bool loaded;
+	unsigned rebuilds; /* of the cluster's copy, that all have followed */
 
 	uint32_t job_events;
 	cause_t owed;	 /* why a round is due even without news */
@@ -53,54 +52,56 @@ struct rounds {
 	output_t state, status, metrics;
 };
 
-rounds_t *rounds_create(const _Atomic unsigned *configuration)
+rounds_t *rounds_create(const _Atomic unsigned *reconfigures)
 {
 	rounds_t *rounds = xmalloc(sizeof(*rounds));
 
 	*rounds = (rounds_t){
-		.configuration = configuration,
-		.balancer = balancer_create(),
+		.modules.cluster.config.reconfigures = reconfigures,
+		.owed = CAUSE_JOBS,
+		.unheard = CAUSE_JOBS,
 		.state = { .mode = 0600, .durable = true },
 		.status = { .mode = 0600 },
 		.metrics = { .mode = 0644 },
 	};
-	if (rounds->balancer)
-		rounds->passes = passes_create();
-	else
+	if (!tuning_init(&rounds->modules.tuning)) {
 		xfree(rounds);
+		return NULL;
+	}
+	rounds->modules.quotes = quotes_create();
+	rounds->passes = passes_create();
 	return rounds;
+}
+
+static cause_t stronger(cause_t a, cause_t b)
+{
+	return round_shares[a] > round_shares[b] ? a : b;
+}
+
+static double tune_period(const rounds_t *rounds)
+{
+	return rounds->modules.cluster.config.settings->tune_period;
 }
 
 static void tune(rounds_t *rounds)
 {
-	balancer_t *balancer = rounds->balancer;
-	counters_t *counters = &balancer->counters;
-	double probe_cost = (counters->probe_seconds + PROBE_SECONDS) /
-			    (counters->probes + 1);
-	double began = cpu_seconds(), took;
+	modules_t *modules = &rounds->modules;
+	double probe_cost = (modules->tries.probe_seconds + PROBE_SECONDS) /
+			    (modules->tries.probes + 1);
+	double took =
+		tuning_retune(&modules->tuning, &modules->cluster, probe_cost);
 
-	for (int i = 0; i < balancer->layout.partition_count; i++)
-		balancer->tuned[i].capacity =
-			balancer->views[i].up ? balancer->views[i].capacity
-					      : (resources_t){ 0 };
-	balancer->tuner_status =
-		tuner_retune(balancer->settings, balancer->tuned, balancer->now,
-			     probe_cost, &balancer->cluster_phi);
-	took = cpu_seconds() - began;
-	counters->solves++;
-	counters->solve_seconds += took;
-	balancer_set_knobs(balancer);
-	journal_tuning(balancer, took);
-	rounds->tune_at = stopwatch() + fmax(balancer->settings->tune_period,
-					     took / TUNER_SHARE);
+	log_tuning(&modules->log, &modules->cluster, &modules->tuning, took);
+	rounds->tune_at =
+		stopwatch() + fmax(tune_period(rounds), took / TUNER_SHARE);
 }
 
 static void report(rounds_t *rounds)
 {
 	double began = stopwatch(), cost = -cpu_seconds();
 
-	status_write(rounds->balancer, &rounds->status, NULL);
-	metrics_write(rounds->balancer, &rounds->metrics);
+	status_write(&rounds->modules, &rounds->status, NULL);
+	metrics_write(&rounds->modules, &rounds->metrics);
 	cost += cpu_seconds();
 	rounds->unreported = false;
 	rounds->heartbeat_at = began + HEARTBEAT_SECONDS;
@@ -111,65 +112,76 @@ static void save(rounds_t *rounds)
 {
 	double began = stopwatch();
 
-	state_file_save(rounds->balancer, &rounds->state);
-	journal_observed(rounds->balancer);
+	state_file_save(&rounds->modules, &rounds->state);
+	log_observed(&rounds->modules.log, &rounds->modules.observe.totals);
 	rounds->unsaved = false;
-	rounds->save_at =
-		began +
-		fmin(SAVE_SECONDS, 5 * rounds->balancer->settings->tune_period);
+	rounds->save_at = began + fmin(SAVE_SECONDS, 5 * tune_period(rounds));
 }
 
-static bool scan(rounds_t *rounds, scan_depth_t depth)
+static void stop(rounds_t *rounds, scan_status_t status)
 {
-	scan_status_t status =
-		scan_cluster(rounds->balancer, rounds->configuration, depth);
-
-	if (status == SCAN_DONE)
-		return true;
 	rounds->stopped =
 		status == SCAN_NO_MEMORY
 			? "it ran out of memory"
 			: "it was built for another layout of Slurm's records";
 	complain("stopped: %s", rounds->stopped);
-	status_write(rounds->balancer, &rounds->status, rounds->stopped);
-	return false;
+	status_write(&rounds->modules, &rounds->status, rounds->stopped);
 }
 
-static bool is_moving(const settings_t *settings)
+static bool scan(rounds_t *rounds, scan_depth_t depth)
 {
-	return settings->mode != MODE_OFF && settings->route_count;
+	modules_t *modules = &rounds->modules;
+	audience_t audience = { &modules->tuning, &modules->observe,
+				&modules->routes };
+	scan_status_t status = scan_cluster(&modules->cluster, &modules->locks,
+					    audience, depth);
+
+	if (status != SCAN_DONE) {
+		stop(rounds, status);
+	} else if (rounds->rebuilds != modules->cluster.rebuilds) {
+		rounds->rebuilds = modules->cluster.rebuilds;
+		log_follow_partitions(&modules->log, &modules->cluster);
+		passes_follow_partitions(rounds->passes, &modules->cluster);
+	}
+	return status == SCAN_DONE;
+}
+
+static bool is_moving(const config_t *config)
+{
+	return config->settings->mode != MODE_OFF &&
+	       config->settings->route_count;
 }
 
 static void balance(rounds_t *rounds, cause_t news)
 {
-	balancer_t *balancer = rounds->balancer;
+	modules_t *modules = &rounds->modules;
 	bool finished;
 
-	journal_states(balancer);
-	finished = pass_run(rounds->passes, balancer, rounds->configuration);
-	journal_rule_refusals(balancer);
+	log_states(&modules->log, &modules->cluster, &modules->tuning);
+	finished = pass_run(rounds->passes, modules);
+	log_rule_refusals(&modules->log, &modules->cluster);
 	/* A pass that resumes skips jobs, which must hear the news later. */
 	if (rounds->resuming)
-		rounds->unheard = MIN(rounds->unheard, news);
-	rounds->owed = finished ? rounds->unheard
-				: MIN(MIN(rounds->owed, news), CAUSE_STAMP);
+		rounds->unheard = stronger(rounds->unheard, news);
+	rounds->owed =
+		finished ? rounds->unheard
+			 : stronger(stronger(rounds->owed, news), CAUSE_STAMP);
 	if (finished)
 		rounds->unheard = CAUSE_TIME;
 	rounds->resuming = !finished;
 }
 
 /* Starts are work that Slurm would do anyway, and the tuner paces itself. */
-static double charged_seconds(const counters_t *counters)
+static double charged_seconds(const modules_t *modules)
 {
-	return cpu_seconds() - counters->start_seconds -
-	       counters->solve_seconds;
+	return cpu_seconds() - modules->tries.start_seconds -
+	       modules->tuning.solve_seconds;
 }
 
 static void pace(rounds_t *rounds, double began, double cost)
 {
-	const balancer_t *balancer = rounds->balancer;
-	bool stand_back =
-		pass_is_crowded(balancer) || !is_moving(balancer->settings);
+	const config_t *config = &rounds->modules.cluster.config;
+	bool stand_back = config_is_crowded(config) || !is_moving(config);
 
 	for (int cause = 0; cause < CAUSE_COUNT; cause++) {
 		double at =
@@ -192,11 +204,10 @@ static uint32_t job_events(void)
 	       GLANCE(stats->jobs_failed);
 }
 
-/* Slurm's stamps count whole seconds, so news of the scan's second stays news.
- */
+/* Slurm's stamps are whole seconds, so one of the scan's second is news. */
 static cause_t news_of(const rounds_t *rounds)
 {
-	time_t scanned = rounds->balancer->now;
+	time_t scanned = rounds->modules.cluster.now;
 
 	if (job_events() != rounds->job_events)
 		return CAUSE_JOBS;
@@ -210,24 +221,26 @@ static cause_t news_of(const rounds_t *rounds)
 
 static void run_round(rounds_t *rounds, cause_t news, bool asked)
 {
-	balancer_t *balancer = rounds->balancer;
-	unsigned configured = balancer->configuration;
+	modules_t *modules = &rounds->modules;
+	const config_t *config = &modules->cluster.config;
+	unsigned generation = config->generation;
 	double began = stopwatch();
-	double cost = -charged_seconds(&balancer->counters);
+	double cost = -charged_seconds(modules);
 
 	rounds->job_events = job_events();
 	if (!scan(rounds, SCAN_JOBS))
 		return;
-	if (began >= rounds->tune_at || configured != balancer->configuration)
+	if (began >= rounds->tune_at || generation != config->generation)
 		tune(rounds);
-	homecoming_run(balancer);
+	return_guests_home(&modules->cluster, &modules->locks,
+			   &modules->routes);
 	if (asked)
-		explain_answer(balancer, rounds->configuration);
-	if (is_moving(balancer->settings))
+		explain_answer(modules);
+	if (is_moving(config))
 		balance(rounds, news);
 	else
 		rounds->owed = CAUSE_TIME;
-	pace(rounds, began, cost + charged_seconds(&balancer->counters));
+	pace(rounds, began, cost + charged_seconds(modules));
 	rounds->unreported = true;
 	rounds->unsaved |= news != CAUSE_TIME;
 }
@@ -237,7 +250,7 @@ static bool is_asked(rounds_t *rounds, double now)
 	if (now < rounds->question_at)
 		return false;
 	rounds->question_at = now + QUESTION_SECONDS;
-	return explain_is_asked(rounds->balancer);
+	return explain_is_asked(&rounds->modules);
 }
 
 void rounds_tick(rounds_t *rounds)
@@ -251,15 +264,14 @@ void rounds_tick(rounds_t *rounds)
 	if (!rounds->loaded) {
 		if (!scan(rounds, SCAN_PARTITIONS))
 			return;
-		state_file_load(rounds->balancer);
+		state_file_load(&rounds->modules);
 		rounds->loaded = true;
 	}
 	news = news_of(rounds);
 	asked = is_asked(rounds, now);
-	reconfigured =
-		*rounds->configuration != rounds->balancer->configuration;
+	reconfigured = config_is_outdated(&rounds->modules.cluster.config);
 	if (asked || reconfigured ||
-	    now >= rounds->round_at[MIN(news, rounds->owed)])
+	    now >= rounds->round_at[stronger(news, rounds->owed)])
 		run_round(rounds, news, asked);
 	if (rounds->stopped)
 		return;
@@ -270,17 +282,27 @@ void rounds_tick(rounds_t *rounds)
 		save(rounds);
 }
 
+static void free_modules(modules_t *modules)
+{
+	cluster_free(&modules->cluster);
+	tuning_free(&modules->tuning);
+	observe_free(&modules->observe);
+	route_stats_free(&modules->routes);
+	quotes_free(modules->quotes);
+	log_free(&modules->log);
+}
+
 void rounds_finish(rounds_t *rounds)
 {
 	if (!rounds)
 		return;
 	if (rounds->loaded && !rounds->stopped) {
 		save(rounds);
-		status_write(rounds->balancer, &rounds->status,
+		status_write(&rounds->modules, &rounds->status,
 			     "slurmctld has unloaded it");
 	}
 	audit_finish();
 	passes_free(rounds->passes);
-	balancer_free(rounds->balancer);
+	free_modules(&rounds->modules);
 	xfree(rounds);
 }

@@ -9,8 +9,8 @@
 
 typedef struct rounds rounds_t;
 
-/* configuration counts reconfigures. Returns NULL when out of memory. */
-rounds_t *rounds_create(const _Atomic unsigned *configuration);
+/* reconfigures counts slurmctld's. Returns NULL when out of memory. */
+rounds_t *rounds_create(const _Atomic unsigned *reconfigures);
 
 /* Does what is due, which is mostly nothing. */
 void rounds_tick(rounds_t *rounds);

@@ -1,5 +1,5 @@
 /* The entry points. The plugin loads stock backfill, and works beside it. */
-#include "plugin/agent.h"
+#include "plugin/thread.h"
 #include "plugin/util.h"
 
 const char plugin_name[] = "Spillway: backfill that balances partitions";
@@ -25,21 +25,20 @@ int init(void)
 		backfill = plugin_context_create("sched", "sched/backfill",
 						 (void **) &backfill_reconfig,
 						 symbols, sizeof(symbols));
-	/* Without its plan no guest is safe, but Slurm's main scheduler runs
-	 * on. */
+	/* No guest is safe without its plan. The main scheduler runs on. */
 	if (!backfill) {
 		complain("cannot load sched/backfill; nothing moves");
 		return SLURM_SUCCESS;
 	}
 	compat_allow_heterogeneous_jobs();
 	if (!slurmctld_config.scheduling_disabled)
-		agent_thread_start();
+		thread_start();
 	return SLURM_SUCCESS;
 }
 
 void fini(void)
 {
-	agent_thread_stop();
+	thread_stop();
 	if (backfill)
 		plugin_context_destroy(backfill);
 	backfill = NULL;
@@ -47,6 +46,6 @@ void fini(void)
 
 int sched_p_reconfig(void)
 {
-	agent_thread_reconfigure();
+	thread_reconfigure();
 	return backfill ? backfill_reconfig() : SLURM_SUCCESS;
 }

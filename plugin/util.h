@@ -5,25 +5,18 @@
 #include <math.h>
 #include <time.h>
 
+#include "model/timeline/node_table.h"
 #include "plugin/compat.h"
 
 #define LOG_PREFIX "sched/spillway: "
 #define say(format, ...) info(LOG_PREFIX format, ##__VA_ARGS__)
 #define complain(format, ...) error(LOG_PREFIX format, ##__VA_ARGS__)
 
-/* Later than any time, and still safe to add to. */
-#define NEVER ((time_t) 1 << 60)
-
 /* Read without a lock, as a hint: the scan takes the locks. */
 #define GLANCE(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
 
 /* For qsort() */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-static inline time_t earlier(time_t a, time_t b)
-{
-	return a < b ? a : b;
-}
 
 /* A growing array. Slurm's lists cost an allocation for each item. */
 #define ARRAY(type)                                                            \
@@ -95,6 +88,12 @@ static inline const char *spell_seconds(char *text, double seconds)
 	snprintf(text, SECONDS_TEXT, isinf(seconds) ? "UNLIMITED" : "%.0fs",
 		 seconds);
 	return text;
+}
+
+/* A time limit in minutes, as seconds or NEVER. */
+static inline time_t limit_in_seconds(uint32_t minutes)
+{
+	return minutes == INFINITE ? NEVER : (time_t) minutes * 60;
 }
 
 /* One of Slurm's own SchedulerParameters, such as "max_rpc_cnt=", or 0. */

@@ -53,7 +53,7 @@ static bool holds(const job_t *jobs, int count, time_t step, planned_t planned,
 				.end = jobs[i].end,
 				.next = i + 1 < count ? jobs[i + 1].end : 0
 			};
-	return windows_hold(&windows, added, guest.counts);
+	return windows_stay(&windows, added, guest.counts);
 }
 
 static void a_short_guest_can_shift_the_windows(void **state G_GNUC_UNUSED)

@@ -20,6 +20,8 @@ unit_tests += tests/unit/rule_test
 unit_tests += tests/unit/predictor_test
 unit_tests += tests/unit/comment_test
 unit_tests += tests/unit/end_windows_test
+unit_tests += tests/unit/request_test
+unit_tests += tests/unit/timeline_test
 unit_tests += tests/unit/preemption_test
 unit_tests += tests/unit/policies_test
 unit_tests += tests/unit/replay_test
@@ -32,5 +34,6 @@ AM_TESTS_ENVIRONMENT = export TEST_DATA=$(abs_top_srcdir)/tests/data;
 LDADD = contrib/cli/libcli.la $(CMOCKA_LIBS)
 EXTRA_DIST += tests/unit/unit.h
 EXTRA_DIST += tests/unit/schedule.h
+EXTRA_DIST += tests/unit/small_cluster.h
 EXTRA_DIST += tests/unit/golden.h tests/data/golden
 EXTRA_DIST += tests/unit/identical_case.h

@@ -1,0 +1,14 @@
+/* Why a move was refused, with the numbers behind it. */
+#ifndef SPILLWAY_VERDICT_H
+#define SPILLWAY_VERDICT_H
+
+#include "model/reason.h"
+#include "plugin/util.h"
+
+typedef struct {
+	reason_t reason;
+	bool hangs_on_room; /* other free nodes might give another answer */
+	char detail[75];    /* key=value pairs, each after a space */
+} verdict_t;
+
+#endif

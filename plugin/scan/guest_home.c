@@ -1,0 +1,37 @@
+#include "plugin/scan/guest_home.h"
+
+#include "model/comment.h"
+
+int guest_variable(const job_details_t *details, const char *name)
+{
+	for (int i = 0; details && i < details->env_cnt; i++)
+		if (!xstrncmp(details->env_sup[i], name, strlen(name)))
+			return i;
+	return -1;
+}
+
+/* The guests of release 0.1.0 have only the words in their comment. */
+static const char *find_value(const job_record_t *job, const char *variable,
+			      const char *word, size_t *length)
+{
+	int place = guest_variable(job->details, variable);
+	const char *value;
+
+	if (place < 0)
+		return comment_find(job->admin_comment, word, length);
+	value = job->details->env_sup[place] + strlen(variable);
+	*length = strlen(value);
+	return value;
+}
+
+const char *guest_home(const job_record_t *job, size_t *length)
+{
+	return find_value(job, HOME_VARIABLE, MARKER_PREFIX, length);
+}
+
+const char *guest_sharing(const job_record_t *job)
+{
+	size_t length;
+
+	return find_value(job, SHARING_VARIABLE, SHARING_PREFIX, &length);
+}
