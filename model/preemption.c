@@ -1,59 +1,44 @@
 #include "model/preemption.h"
 
-#include <string.h>
+#include "model/partition_rules.h"
 
-static const char *first_word(const char *list)
+fate_t fate_of_mode(uint16_t mode, bool can_requeue)
 {
-	return list ? list + strspn(list, ",") : "";
+	if (mode & CONF_PREEMPT_SUSPEND)
+		return FATE_SUSPENDED;
+	if (mode & CONF_PREEMPT_REQUEUE)
+		return can_requeue ? FATE_REQUEUED : FATE_KILLED;
+	return mode & CONF_PREEMPT_CANCEL ? FATE_KILLED : FATE_SPARED;
 }
 
-static const char *next_word(const char *word)
+static bool is_among(const preemptor_t *preemptor, const danger_t *danger)
 {
-	return first_word(word + strcspn(word, ","));
-}
+	for (size_t i = 0; i < danger->preemptors.count; i++) {
+		const preemptor_t *known = &danger->preemptors.items[i];
 
-static bool has_word(const char *list, const char *word)
-{
-	size_t length = strcspn(word, ",");
-
-	for (const char *at = first_word(list); *at; at = next_word(at))
-		if (strcspn(at, ",") == length && !strncmp(at, word, length))
+		if (known->qos == preemptor->qos &&
+		    access_covers(&known->access, &preemptor->access))
 			return true;
+	}
 	return false;
 }
 
-bool words_within(const char *words, const char *list)
+static bool is_no_worse(const danger_t *there, const danger_t *at_home)
 {
-	for (const char *at = first_word(words); *at; at = next_word(at))
-		if (!has_word(list, at))
+	for (size_t i = 0; i < there->preemptors.count; i++)
+		if (!is_among(&there->preemptors.items[i], at_home))
 			return false;
-	return true;
+	return fate_is_no_worse(there->fate, at_home->fate);
 }
 
-bool words_meet(const char *words, const char *list)
+risk_t risk_of_move(const danger_t *at_home, const danger_t *there,
+		    bool is_allowed)
 {
-	for (const char *at = first_word(words); *at; at = next_word(at))
-		if (has_word(list, at))
-			return true;
-	return false;
-}
-
-/* As in Slurm, a list of the allowed overrides one of the denied. */
-static bool lists_cover(const char *allowed, const char *denied,
-			const char *narrow_allowed, const char *narrow_denied)
-{
-	if (allowed)
-		return narrow_allowed && words_within(narrow_allowed, allowed);
-	return narrow_allowed ? !words_meet(narrow_allowed, denied)
-			      : words_within(denied, narrow_denied);
-}
-
-bool access_covers(const access_t *wide, const access_t *narrow)
-{
-	return lists_cover(wide->allow_groups, NULL, narrow->allow_groups,
-			   NULL) &&
-	       lists_cover(wide->allow_accounts, wide->deny_accounts,
-			   narrow->allow_accounts, narrow->deny_accounts) &&
-	       lists_cover(wide->allow_qos, wide->deny_qos, narrow->allow_qos,
-			   narrow->deny_qos);
+	if (!is_allowed && there->forces_sharing && !at_home->forces_sharing)
+		return RISK_TIME_SLICED;
+	if (is_no_worse(there, at_home))
+		return RISK_NONE;
+	if (there->fate == FATE_KILLED)
+		return RISK_KILLED;
+	return is_allowed ? RISK_ALLOWED : RISK_PREEMPTED;
 }

@@ -2,7 +2,10 @@
 #ifndef SPILLWAY_PREEMPTION_H
 #define SPILLWAY_PREEMPTION_H
 
-#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "model/access_lists.h"
 
 /* What becomes of a job that is preempted. */
 typedef enum {
@@ -12,13 +15,6 @@ typedef enum {
 	FATE_KILLED
 } fate_t;
 
-/* A partition's lists, each as "a,b" or NULL. */
-typedef struct {
-	const char *allow_groups;
-	const char *allow_accounts, *deny_accounts;
-	const char *allow_qos, *deny_qos;
-} access_t;
-
 /* A suspended job and a requeued one lose different things. */
 static inline bool fate_is_no_worse(fate_t there, fate_t at_home)
 {
@@ -26,11 +22,42 @@ static inline bool fate_is_no_worse(fate_t there, fate_t at_home)
 	       at_home == FATE_KILLED;
 }
 
-/* Whether, by the lists alone, wide admits everybody that narrow does. */
-bool access_covers(const access_t *wide, const access_t *narrow);
+/* The jobs of one partition, or with preempt/qos, those of one QOS in it. */
+typedef struct {
+	access_t access;
+	uint32_t qos; /* its id, or 0 */
+	int partition;
+} preemptor_t;
 
-/* Whether every word of the list "a,b" is in the other, and whether any is. */
-bool words_within(const char *words, const char *list);
-bool words_meet(const char *words, const char *list);
+/* What could happen to a job in one partition. */
+typedef struct {
+	struct {
+		preemptor_t *items;
+		size_t count, room;
+	} preemptors;
+	fate_t fate; /* FATE_SPARED if there are none */
+	bool forces_sharing;
+} danger_t;
+
+typedef enum {
+	RISK_NONE,    /* none that it does not run at home */
+	RISK_ALLOWED, /* by spillway_allow=preemptible */
+	RISK_TIME_SLICED,
+	RISK_PREEMPTED,
+	RISK_KILLED /* which no option allows */
+} risk_t;
+
+/* mode is a PreemptMode, as in model/partition_rules.h. */
+fate_t fate_of_mode(uint16_t mode, bool can_requeue);
+
+/* What only root can do is the admin's own doing, and counts nowhere. */
+static inline bool tier_preempts(uint16_t tier, bool is_root_only,
+				 uint16_t tier_of_victim)
+{
+	return !is_root_only && tier > tier_of_victim;
+}
+
+risk_t risk_of_move(const danger_t *at_home, const danger_t *there,
+		    bool is_allowed);
 
 #endif

@@ -30,22 +30,10 @@ void tuning_resume(tuning_t *tuning, time_t saved_at)
 	tuning->watched_since = 1 + earlier(saved_at, tuning->watched_since);
 }
 
-uint32_t tuning_submitted(tuning_t *tuning, const cluster_t *cluster, int home,
-			  const job_traits_t *job, time_t eligible, double jobs)
+learners_t tuning_learners(tuning_t *tuning, const cluster_t *cluster)
 {
-	if (eligible >= tuning->watched_since)
-		observer_submitted(&tuning->partitions[home].observer,
-				   cluster->now,
-				   cluster->config.settings->tune_period, jobs);
-	return predictor_submitted(tuning->predictor, job);
-}
-
-void tuning_finished(tuning_t *tuning, const cluster_t *cluster, int home,
-		     const job_traits_t *job, resources_t size, double run)
-{
-	predictor_learn(tuning->predictor, job, run);
-	observer_finished(&tuning->partitions[home].observer, cluster->now,
-			  cluster->config.settings->tune_period, size, run);
+	return (learners_t){ tuning->predictor, tuning->partitions,
+			     cluster->config.settings->tune_period };
 }
 
 double tuning_retune(tuning_t *tuning, cluster_t *cluster, double probe_cost)

@@ -5,7 +5,7 @@
 #ifndef SPILLWAY_TUNING_H
 #define SPILLWAY_TUNING_H
 
-#include "model/predictor.h"
+#include "model/learning.h"
 #include "model/tuner.h"
 #include "plugin/scan/cluster.h"
 
@@ -32,12 +32,8 @@ void tuning_follow_partitions(tuning_t *tuning, const cluster_t *cluster);
 /* Takes up from a saved state: what came after that is still news. */
 void tuning_resume(tuning_t *tuning, time_t saved_at);
 
-/* Notes so many new jobs of a home, and returns their peers for the rule. */
-uint32_t tuning_submitted(tuning_t *tuning, const cluster_t *cluster, int home,
-			  const job_traits_t *job, time_t eligible,
-			  double jobs);
-void tuning_finished(tuning_t *tuning, const cluster_t *cluster, int home,
-		     const job_traits_t *job, resources_t size, double run);
+/* The way to teach it. Valid until the next rebuild. */
+learners_t tuning_learners(tuning_t *tuning, const cluster_t *cluster);
 
 /* Runs the tuner, with no lock held. Returns the CPU time that it took. */
 double tuning_retune(tuning_t *tuning, cluster_t *cluster, double probe_cost);

@@ -18,7 +18,7 @@ static bool prepare(const layout_t *layout, job_record_t *job,
 {
 	uint16_t share = job->part_ptr->max_share;
 
-	if (partition_forces_sharing(job->part_ptr))
+	if (oversubscribe_is_forced(share))
 		job->details->share_res = 1;
 	else if (!share || compat_wants_whole_nodes(job) ||
 		 (layout->gives_whole_nodes &&

@@ -1,7 +1,6 @@
 #include "plugin/move/no_worse_off.h"
 
-/* For memory that Slurm has rounded. */
-static const double BILLING_MARGIN = 1.001;
+#include "model/partition_rules.h"
 
 /* Rounding up to a whole core on each node is left to the bill. */
 static bool takes_no_more(attempt_t *attempt, const allocation_t *guest)
@@ -42,7 +41,7 @@ static bool pays_no_more(attempt_t *attempt, const allocation_t *guest)
 	double at_home = attempt->quote.most_billing;
 
 	return (attempt->allow & ALLOW_DEARER) ||
-	       guest->billing <= at_home * BILLING_MARGIN ||
+	       !bill_is_higher(guest->billing, at_home) ||
 	       attempt_refuse(attempt, REASON_DEARER, "billing=%g home=%g",
 			      guest->billing, at_home);
 }

@@ -28,12 +28,14 @@ static void count_submitted(const sighting_t *in, double jobs)
 	census_t *home = &in->cluster->census[in->home];
 	request_t request = sighting_request(in);
 	job_traits_t traits = sighting_traits(in, &request);
+	bool is_news =
+		eligible_since(in->job) >= in->audience.tuning->watched_since;
 
 	home->last_submitted =
 		later(home->last_submitted, eligible_since(in->job));
 	in->entry->job_events.peers =
-		tuning_submitted(in->audience.tuning, in->cluster, in->home,
-				 &traits, eligible_since(in->job), jobs);
+		learn_submitted(&in->learners, in->cluster->now, in->home,
+				&traits, is_news ? jobs : 0);
 }
 
 void event_runnable(const sighting_t *in, uint32_t tasks)
@@ -92,8 +94,8 @@ void event_finished(const sighting_t *in)
 	request = sighting_request(in);
 	traits = sighting_traits(in, &request);
 	request.total.cpus = fmax(request.total.cpus, job->total_cpus);
-	tuning_finished(in->audience.tuning, cluster, in->home, &traits,
-			request.total, run);
+	learn_finished(&in->learners, cluster->now, in->home, &traits,
+		       request.total, run);
 	if (in->is_guest && !IS_JOB_CANCELLED(job))
 		route_stats_guest_ended(
 			in->audience.routes, &partitions[in->home],

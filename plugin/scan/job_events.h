@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
 	cluster_t *cluster;
 	audience_t audience;
+	learners_t learners;
 	bool met_new_job;
 
 	/* The job at hand */

@@ -7,8 +7,7 @@ uint32_t job_minutes(const job_record_t *job, const part_record_t *partition)
 {
 	if (job->time_limit != NO_VAL)
 		return job->time_limit;
-	return partition->default_time == NO_VAL ? partition->max_time
-						 : partition->default_time;
+	return default_minutes(partition->default_time, partition->max_time);
 }
 
 /* Slurm has several ways to say that a count was not given. */

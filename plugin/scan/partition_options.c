@@ -1,18 +1,18 @@
 #include "plugin/scan/partition_options.h"
 
+_Static_assert(CONF_UNSET == NO_VAL && CONF_UNLIMITED == INFINITE &&
+		       CONF_UNSET16 == NO_VAL16 &&
+		       CONF_UNLIMITED16 == INFINITE16 &&
+		       CONF_OVERSUBSCRIBE_FORCE == SHARED_FORCE &&
+		       CONF_PREEMPT_SUSPEND == PREEMPT_MODE_SUSPEND &&
+		       CONF_PREEMPT_REQUEUE == PREEMPT_MODE_REQUEUE &&
+		       CONF_PREEMPT_CANCEL == PREEMPT_MODE_CANCEL,
+	       "model/partition_rules.h has other values than this Slurm");
+
 /* Slurm keeps no estimate of how long an epilog takes. */
 enum {
 	EPILOG_SECONDS = 30
 };
-
-uint32_t partition_overtime(const part_record_t *record)
-{
-	uint16_t minutes = record->over_time_limit == NO_VAL16
-				   ? slurm_conf.over_time_limit
-				   : record->over_time_limit;
-
-	return minutes == INFINITE16 ? INFINITE : minutes;
-}
 
 time_t partition_overrun(const part_record_t *record)
 {

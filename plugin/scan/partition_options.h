@@ -2,10 +2,15 @@
 #ifndef SPILLWAY_PARTITION_OPTIONS_H
 #define SPILLWAY_PARTITION_OPTIONS_H
 
+#include "model/partition_rules.h"
 #include "plugin/util.h"
 
 /* OverTimeLimit in minutes, or INFINITE. */
-uint32_t partition_overtime(const part_record_t *record);
+static inline uint32_t partition_overtime(const part_record_t *record)
+{
+	return overtime_minutes(record->over_time_limit,
+				slurm_conf.over_time_limit);
+}
 
 /* How long a job may keep its nodes after its limit has run out. */
 time_t partition_overrun(const part_record_t *record);
@@ -15,10 +20,5 @@ uint64_t partition_gpu_default(const part_record_t *record, uint16_t type);
 
 /* Slurm's own test of this writes to the log when it fails. */
 bool partition_admits_qos(const part_record_t *record, uint32_t qos_id);
-
-static inline bool partition_forces_sharing(const part_record_t *record)
-{
-	return record->max_share > (SHARED_FORCE | 1);
-}
 
 #endif

@@ -121,8 +121,7 @@ static void read_demand(const sighting_t *in)
 		.memory = request.total.memory,
 		.gpus = request.total.gpus,
 		.limit = traits.limit,
-		.predicted = predictor_guess(in->audience.tuning->predictor,
-					     &traits),
+		.predicted = predictor_guess(in->learners.predictor, &traits),
 		.standing = priority_without_age(job),
 		.eligible = eligible_since(job),
 		.node_cpus = fmin(request.per_node.cpus, UINT16_MAX),
@@ -292,7 +291,10 @@ static int take_job(void *item, void *context)
 
 void read_jobs(cluster_t *cluster, audience_t audience)
 {
-	sighting_t in = { .cluster = cluster, .audience = audience };
+	sighting_t in = { .cluster = cluster,
+			  .audience = audience,
+			  .learners =
+				  tuning_learners(audience.tuning, cluster) };
 
 	cluster->requeued.count = cluster->guests.count = 0;
 	job_cache_begin(&cluster->jobs);

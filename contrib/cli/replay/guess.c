@@ -2,8 +2,6 @@
 
 #include <float.h>
 
-#include "model/predictor.h"
-
 enum {
 	VERSIONS = 4093 /* users may share one */
 };
@@ -14,7 +12,7 @@ typedef struct {
 
 struct guesser {
 	guess_t kind;
-	predictor_t *predictor;
+	learners_t learners;
 	GHashTable *users; /* last_two_t */
 	uint32_t versions[VERSIONS];
 };
@@ -24,10 +22,10 @@ guesser_t *guesser_new(guess_t kind)
 	guesser_t *guesser = g_new0(guesser_t, 1);
 
 	guesser->kind = kind;
-	guesser->predictor = predictor_create();
+	guesser->learners.predictor = predictor_create();
 	guesser->users =
 		g_hash_table_new_full(g_int_hash, g_int_equal, NULL, g_free);
-	if (!guesser->predictor)
+	if (!guesser->learners.predictor)
 		g_error("out of memory");
 	return guesser;
 }
@@ -36,7 +34,7 @@ void guesser_free(guesser_t *guesser)
 {
 	if (!guesser)
 		return;
-	predictor_free(guesser->predictor);
+	predictor_free(guesser->learners.predictor);
 	g_hash_table_unref(guesser->users);
 	g_free(guesser);
 }
@@ -52,11 +50,19 @@ static job_traits_t traits_of(const trace_job_t *job, int partition)
 			       .submitted = job->submit };
 }
 
-uint32_t guesser_submitted(guesser_t *guesser, const trace_job_t *job)
+void guesser_feed_observers(guesser_t *guesser, tuned_partition_t *partitions,
+			    double period)
+{
+	guesser->learners.partitions = partitions;
+	guesser->learners.period = period;
+}
+
+uint32_t guesser_submitted(guesser_t *guesser, double now,
+			   const trace_job_t *job)
 {
 	job_traits_t traits = traits_of(job, job->home);
 
-	return predictor_submitted(guesser->predictor, &traits);
+	return learn_submitted(&guesser->learners, now, job->home, &traits, 1);
 }
 
 uint32_t guesser_version(const guesser_t *guesser, uint32_t user)
@@ -77,15 +83,15 @@ static void remember_last_two(GHashTable *users, const trace_job_t *job,
 	*runs = (last_two_t){ run, runs->latest };
 }
 
-void guesser_learn(guesser_t *guesser, const trace_job_t *job, int partition,
-		   double run)
+void guesser_learn(guesser_t *guesser, double now, const trace_job_t *job,
+		   int partition, double run)
 {
 	job_traits_t traits = traits_of(job, partition);
 
 	guesser->versions[job->user % VERSIONS]++;
-	if (guesser->kind == GUESS_NEAREST)
-		predictor_learn(guesser->predictor, &traits, run);
-	else if (guesser->kind == GUESS_LAST_TWO)
+	learn_finished(&guesser->learners, now, job->home, &traits,
+		       (resources_t){ .cpus = job->cpus }, run);
+	if (guesser->kind == GUESS_LAST_TWO)
 		remember_last_two(guesser->users, job, run);
 }
 
@@ -96,7 +102,7 @@ double guesser_guess(const guesser_t *guesser, const trace_job_t *job)
 	double guess = job->limit;
 
 	if (guesser->kind == GUESS_NEAREST)
-		return predictor_guess(guesser->predictor, &traits);
+		return predictor_guess(guesser->learners.predictor, &traits);
 	runs = g_hash_table_lookup(guesser->users, &job->user);
 	if (runs)
 		guess = MIN(guess, (runs->latest + runs->before) / 2);

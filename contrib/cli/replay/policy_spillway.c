@@ -61,6 +61,9 @@ static void begin(sim_t *sim)
 		host->tunes |= has_auto_knob(settings);
 		host->has_hysteresis |= settings->hysteresis > 0;
 	}
+	if (host->tunes)
+		guesser_feed_observers(sim->guesser, host->tuned,
+				       sim->setup->settings->tune_period);
 	apply_knobs(host);
 	sim->state = host;
 }
@@ -97,10 +100,6 @@ static void arrive(sim_t *sim, uint32_t job)
 	const trace_job_t *record = &sim->jobs[job];
 
 	snapshot_submitted(host->snapshot, job);
-	if (host->tunes)
-		observer_submitted(&host->tuned[record->home].observer,
-				   sim->now, sim->setup->settings->tune_period,
-				   1);
 	sim_enqueue(sim, job, record->home);
 	if (isnan(sim->result->start[job]))
 		g_queue_push_tail(&host->newcomers[record->home],
@@ -110,15 +109,9 @@ static void arrive(sim_t *sim, uint32_t job)
 static void completed(sim_t *sim, uint32_t job, int partition)
 {
 	host_t *host = sim->state;
-	const trace_job_t *record = &sim->jobs[job];
 
+	(void) job;
 	host->views[partition].last_ended = sim->now;
-
-	if (host->tunes)
-		observer_finished(&host->tuned[record->home].observer, sim->now,
-				  sim->setup->settings->tune_period,
-				  (resources_t){ .cpus = record->cpus },
-				  sim->now - sim->result->start[job]);
 }
 
 static reason_t start_guest(void *context, const move_t *move)

@@ -436,7 +436,7 @@ void sim_complete(sim_t *sim)
 	if (queue_length(host->queue))
 		drop_plan(sim, host);
 	if (sim->guesser)
-		guesser_learn(sim->guesser, record, partition,
+		guesser_learn(sim->guesser, sim->now, record, partition,
 			      record->run / host->speed);
 	if (sim->policy->completed)
 		sim->policy->completed(sim, job, partition);

@@ -86,7 +86,8 @@ void snapshot_submitted(snapshot_t *snapshot, uint32_t job)
 	if (!shares_guess(&sim->jobs[like], record))
 		like = job;
 	snapshot->kin[job] =
-		(kinship_t){ guesser_submitted(sim->guesser, record), like };
+		(kinship_t){ guesser_submitted(sim->guesser, sim->now, record),
+			     like };
 	if (like == job)
 		snapshot->memos[like % REMEMBERED_GUESSES] =
 			(memo_t){ like,

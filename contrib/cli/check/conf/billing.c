@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* As the plugin allows for rounding */
-static const double MARGIN = 1.001;
-
 /* Slurm's own reader of weights needs the database's list of resources. */
 static GHashTable *read_weights(const slurm_conf_partition_t *partition)
 {
@@ -58,8 +55,8 @@ static bool has_relief(GHashTable *at_home, GHashTable *there)
 		double before = weight_of(at_home, name);
 		double after = weight_of(there, name);
 
-		if (after < before ||
-		    (by_maximum && before > 0 && after <= before * MARGIN))
+		if (after < before || (by_maximum && before > 0 &&
+				       !bill_is_higher(after, before)))
 			return true;
 	}
 	return false;
@@ -76,8 +73,8 @@ char *billing_dearer(const slurm_conf_partition_t *home,
 
 	g_hash_table_iter_init(&at, there);
 	while (g_hash_table_iter_next(&at, &name, NULL))
-		if (weight_of(there, name) >
-			    weight_of(at_home, name) * MARGIN &&
+		if (bill_is_higher(weight_of(there, name),
+				   weight_of(at_home, name)) &&
 		    (!dearer || every_job_uses(name)))
 			dearer = name;
 	*always =

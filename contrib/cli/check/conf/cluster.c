@@ -149,41 +149,44 @@ static gboolean is_among(void *name, void *line G_GNUC_UNUSED, void *nodes)
 	return g_hash_table_contains(nodes, name);
 }
 
-static fate_t fate_by_mode(const slurm_conf_partition_t *line)
+static preemptor_t preemptor_of(const cluster_t *cluster, int index)
 {
-	uint16_t mode = line->preempt_mode == NO_VAL16 ? slurm_conf.preempt_mode
-						       : line->preempt_mode;
+	const slurm_conf_partition_t *line = cluster->partitions[index].line;
 
-	if (mode & PREEMPT_MODE_SUSPEND)
-		return FATE_SUSPENDED;
-	if (mode & PREEMPT_MODE_REQUEUE)
-		return FATE_REQUEUED;
-	return mode & PREEMPT_MODE_CANCEL ? FATE_KILLED : FATE_SPARED;
+	return (preemptor_t){ .access = { line->allow_groups,
+					  line->allow_accounts,
+					  line->deny_accounts, line->allow_qos,
+					  line->deny_qos },
+			      .partition = index };
 }
 
 /* Who preempts whom by QOS is in the database, so only tiers are known here. */
-static void find_preemptors(const cluster_t *cluster, partition_t *partition)
+static void find_danger(const cluster_t *cluster, partition_t *partition)
 {
-	fate_t fate = fate_by_mode(partition->line);
+	const slurm_conf_partition_t *line = partition->line;
+	fate_t fate = fate_of_mode(line->preempt_mode == NO_VAL16
+					   ? slurm_conf.preempt_mode
+					   : line->preempt_mode,
+				   true);
+	danger_t *danger = &partition->danger;
 
-	partition->preemptors = g_array_new(false, false, sizeof(access_t));
+	danger->forces_sharing = oversubscribe_is_forced(line->max_share);
 	if (fate == FATE_SPARED ||
 	    g_strcmp0(slurm_conf.preempt_type, "preempt/partition_prio"))
 		return;
+	danger->preemptors.items = g_new(preemptor_t, cluster->count);
 	for (int i = 0; i < cluster->count; i++) {
-		const slurm_conf_partition_t *other =
-			cluster->partitions[i].line;
-		access_t access = { other->allow_groups, other->allow_accounts,
-				    other->deny_accounts, other->allow_qos,
-				    other->deny_qos };
+		const partition_t *other = &cluster->partitions[i];
 
-		if (other->root_only_flag ||
-		    other->priority_tier <= partition->line->priority_tier ||
-		    !g_hash_table_find(cluster->partitions[i].nodes, is_among,
+		if (!tier_preempts(other->line->priority_tier,
+				   other->line->root_only_flag,
+				   line->priority_tier) ||
+		    !g_hash_table_find(other->nodes, is_among,
 				       partition->nodes))
 			continue;
-		g_array_append_val(partition->preemptors, access);
-		partition->fate = fate;
+		danger->preemptors.items[danger->preemptors.count++] =
+			preemptor_of(cluster, i);
+		danger->fate = fate;
 	}
 }
 
@@ -206,7 +209,7 @@ cluster_t cluster_read(json_object *findings)
 		g_hash_table_foreach(partition->nodes, measure_node, partition);
 	}
 	for (int i = 0; i < cluster.count; i++)
-		find_preemptors(&cluster, &cluster.partitions[i]);
+		find_danger(&cluster, &cluster.partitions[i]);
 	return cluster;
 }
 
@@ -214,7 +217,7 @@ void cluster_clear(cluster_t *cluster)
 {
 	for (int i = 0; i < cluster->count; i++) {
 		g_hash_table_unref(cluster->partitions[i].nodes);
-		g_array_unref(cluster->partitions[i].preemptors);
+		g_free(cluster->partitions[i].danger.preemptors.items);
 	}
 	g_hash_table_unref(cluster->nodes);
 	g_free(cluster->partitions);

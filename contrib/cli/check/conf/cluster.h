@@ -6,6 +6,7 @@
 #include <json.h>
 
 #include "config.h"
+#include "model/partition_rules.h"
 #include "model/preemption.h"
 #include "src/common/read_config.h"
 
@@ -16,8 +17,7 @@ typedef struct {
 	double cpus;
 	uint16_t least_cpus, most_cpus, most_threads; /* of a node */
 	uint64_t least_memory, most_memory;
-	GArray *preemptors; /* the access_t of each higher tier over it */
-	fate_t fate;	    /* of a job that can be requeued */
+	danger_t danger; /* for a job that can be requeued */
 } partition_t;
 
 typedef struct {

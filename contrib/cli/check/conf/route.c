@@ -96,16 +96,6 @@ static void check_lending(route_t *route)
 		      "limit, a minute");
 }
 
-/* As in Slurm, a list of the allowed overrides one of the denied. */
-static bool excludes(const char *allowed_at_home, const char *denied_at_home,
-		     const char *allowed, const char *denied)
-{
-	if (allowed_at_home)
-		return allowed ? !words_meet(allowed_at_home, allowed)
-			       : words_within(allowed_at_home, denied);
-	return allowed && words_within(allowed, denied_at_home);
-}
-
 static void check_access(route_t *route)
 {
 	const slurm_conf_partition_t *home = route->home->line;
@@ -117,16 +107,17 @@ static void check_access(route_t *route)
 		never(route, REASON_ACCESS,
 		      "the receiver has RootOnly=YES, so only root's own jobs "
 		      "pass");
-	if (excludes(home->allow_accounts, home->deny_accounts,
-		     there->allow_accounts, there->deny_accounts))
+	if (lists_are_disjoint(home->allow_accounts, home->deny_accounts,
+			       there->allow_accounts, there->deny_accounts))
 		never(route, REASON_ACCESS,
 		      "by AllowAccounts and DenyAccounts no account may use "
 		      "both, unless it is below one that is named");
-	if (excludes(home->allow_qos, home->deny_qos, there->allow_qos,
-		     there->deny_qos))
+	if (lists_are_disjoint(home->allow_qos, home->deny_qos,
+			       there->allow_qos, there->deny_qos))
 		never(route, REASON_ACCESS,
 		      "by AllowQos and DenyQos, no QOS may use both");
-	if (excludes(home->allow_groups, NULL, there->allow_groups, NULL))
+	if (lists_are_disjoint(home->allow_groups, NULL, there->allow_groups,
+			       NULL))
 		never(route, REASON_ACCESS,
 		      "their AllowGroups share no group, unless a user is in "
 		      "one of each");
@@ -167,8 +158,7 @@ static void check_size(route_t *route)
 static void check_time(route_t *route)
 {
 	const slurm_conf_partition_t *home = route->home->line;
-	uint32_t minutes = home->default_time == NO_VAL ? home->max_time
-							: home->default_time;
+	uint32_t minutes = default_minutes(home->default_time, home->max_time);
 	uint32_t most = route->receiver->line->max_time;
 	double by_slurm = most == INFINITE ? INFINITY : 60.0 * most;
 	double longest = fmin(by_slurm, route->lender->max_guest_time);
@@ -273,50 +263,25 @@ static void check_billing(route_t *route)
 		     dearer);
 }
 
-static bool forces_sharing(const partition_t *partition)
-{
-	return partition->line->max_share > (SHARED_FORCE | 1);
-}
-
-static bool has_known_preemptors(const route_t *route)
-{
-	const GArray *at_home = route->home->preemptors;
-	const GArray *there = route->receiver->preemptors;
-
-	for (guint i = 0; i < there->len; i++) {
-		bool is_known = false;
-
-		for (guint j = 0; j < at_home->len; j++)
-			is_known |= access_covers(
-				&g_array_index(at_home, access_t, j),
-				&g_array_index(there, access_t, i));
-		if (!is_known)
-			return false;
-	}
-	return true;
-}
-
 static void check_safety(route_t *route)
 {
-	const partition_t *home = route->home, *receiver = route->receiver;
-	bool is_allowed = route->lender->allow & ALLOW_PREEMPTIBLE;
+	const danger_t *there = &route->receiver->danger;
+	risk_t risk = risk_of_move(&route->home->danger, there,
+				   route->lender->allow & ALLOW_PREEMPTIBLE);
 
-	if (!is_allowed && forces_sharing(receiver) && !forces_sharing(home))
+	if (risk == RISK_TIME_SLICED)
 		never(route, REASON_PREEMPTIBLE,
 		      "the receiver has OverSubscribe=FORCE; see "
 		      "spillway_allow=preemptible");
-	if (has_known_preemptors(route) &&
-	    fate_is_no_worse(receiver->fate, home->fate))
-		return;
-	if (receiver->fate == FATE_KILLED)
+	else if (risk == RISK_KILLED)
 		never(route, REASON_PREEMPTIBLE,
 		      "a higher PriorityTier cancels jobs in the receiver, and "
 		      "no guest would survive that");
-	else if (!is_allowed)
+	else if (risk == RISK_PREEMPTED)
 		never(route, REASON_PREEMPTIBLE,
 		      "a higher PriorityTier preempts jobs in the receiver; "
 		      "see spillway_allow=preemptible");
-	else if (receiver->fate == FATE_REQUEUED)
+	else if (risk == RISK_ALLOWED && there->fate == FATE_REQUEUED)
 		only(route, REASON_PREEMPTIBLE,
 		     "batch jobs that can be requeued: preemption in the "
 		     "receiver would kill others");
@@ -332,10 +297,10 @@ static bool takes_whole_switches(const slurm_conf_partition_t *line)
 #endif
 }
 
-static uint16_t overtime(const slurm_conf_partition_t *line)
+static uint32_t overtime(const slurm_conf_partition_t *line)
 {
-	return line->over_time_limit == NO_VAL16 ? slurm_conf.over_time_limit
-						 : line->over_time_limit;
+	return overtime_minutes(line->over_time_limit,
+				slurm_conf.over_time_limit);
 }
 
 static void check_terms(route_t *route)
