@@ -190,18 +190,25 @@ static resources_t share_at(claims_t *claims, int node,
 	return claim->share;
 }
 
+/* Each node takes all that it can, but leaves the later ones their least. */
 static void book_task(claims_t *claims, const request_t *request, size_t first,
 		      size_t end)
 {
 	resources_t wanted = request->total;
+	int left = 0;
 
+	for (size_t i = first; i < end; i++)
+		left += claims->nodes[claims->roomy[i]].share.cpus > 0;
 	for (size_t i = first; i < end; i++) {
 		claim_t *claim = &claims->nodes[claims->roomy[i]];
-		resources_t taken = resources_max(
-			resources_min(claim->share, wanted), request->per_node);
+		resources_t taken;
 
 		if (claim->share.cpus <= 0)
 			continue;
+		taken = resources_sub(
+			wanted, resources_scale(request->per_node, --left));
+		taken = resources_max(resources_min(claim->share, taken),
+				      request->per_node);
 		taken.memory = fmax(request->per_node.memory,
 				    request->memory_per_cpu * taken.cpus);
 		if (request->whole_nodes)
@@ -466,8 +473,15 @@ static time_t estimate_late(claims_t *claims, const waiter_t *waiter)
 	return from;
 }
 
-static bool has_reserved_cores(const claims_t *claims, const node_set_t *nodes)
+/*
+ * Whether any of the nodes may have less room than first_fit() counts: a job
+ * may be about to start there, or some of its cores be reserved.
+ */
+static bool is_room_in_doubt(const claims_t *claims, const node_set_t *nodes)
 {
+	node_set_each (n, nodes)
+		if (claims->nodes[n].closed)
+			return true;
 	return claims->host.has_reserved_cores &&
 	       claims->host.has_reserved_cores(claims->host.context, nodes);
 }
@@ -493,7 +507,7 @@ estimate_t claims_estimate(claims_t *claims, const waiter_t *waiter,
 						   : NEVER);
 	is_exact = start < NEVER && start <= otherwise && is_first &&
 		   is_plain(claims, waiter) &&
-		   !has_reserved_cores(claims, wanted) &&
+		   !is_room_in_doubt(claims, wanted) &&
 		   claim_enough(claims, &waiter->request, start);
 	start = earlier(start, otherwise);
 	if (!is_exact)

@@ -95,6 +95,28 @@ one_that_is_not_plain_closes_all_it_suits(void **state G_GNUC_UNUSED)
 	assert_needed(NEVER, NOW, NOW);
 }
 
+static void the_next_in_line_may_then_go_anywhere(void **state G_GNUC_UNUSED)
+{
+	small_job_t small = job_of(1, CPUS(1), 500),
+		    wide = job_of(1, CPUS(4), 50);
+
+	open_timeline(&cluster);
+	enter(&cluster, &small);
+	assert_true(enter(&cluster, &wide)->is_vague);
+	assert_needed(NOW, IN(100), IN(100));
+}
+
+static void a_job_on_two_nodes_is_booked_once(void **state G_GNUC_UNUSED)
+{
+	small_job_t job = job_of(2, CPUS(1), 50),
+		    array = job_of(1, CPUS(1), 50);
+
+	array.waiter.tasks = 9;
+	open_timeline(&cluster);
+	enter(&cluster, &job);
+	assert_int_equal(enter(&cluster, &array)->fitting_tasks, 4);
+}
+
 static void backfill_knows_better_after_a_cycle(void **state G_GNUC_UNUSED)
 {
 	small_job_t job = planned_on(0x4, IN(300));
@@ -211,6 +233,8 @@ int main(void)
 		test(the_second_may_want_any_node),
 		test(a_job_that_fits_closes_its_nodes),
 		test(one_that_is_not_plain_closes_all_it_suits),
+		test(the_next_in_line_may_then_go_anywhere),
+		test(a_job_on_two_nodes_is_booked_once),
 		test(backfill_knows_better_after_a_cycle),
 		test(a_plan_comes_forward_with_an_early_end),
 		test(but_not_into_a_reservation),
