@@ -208,19 +208,33 @@ static uint32_t ask_slurm(const attempt_t *attempt,
 	return runs ? WAIT_NO_REASON : at_home.state_reason;
 }
 
+static bool has_any_limit(const uint64_t *by_tres)
+{
+	for (int i = 0; i < slurmctld_tres_cnt; i++)
+		if (by_tres[i] != INFINITE64)
+			return true;
+	return false;
+}
+
 /* Use that is never charged to a budget would never exhaust it. */
 static uint32_t budget_escaped(const attempt_t *attempt)
 {
+	const slurmdb_assoc_rec_t *association = attempt->home_association;
 	const slurmdb_qos_rec_t *qos = attempt->home->record->qos_ptr;
 
-	if (!qos || is_under(attempt->job, qos))
-		return WAIT_NO_REASON;
-	if (qos->grp_wall != INFINITE)
-		return WAIT_QOS_GRP_WALL;
-	for (int i = 0; i < slurmctld_tres_cnt; i++)
-		if (qos->grp_tres_mins_ctld[i] != INFINITE64)
+	if (qos && !is_under(attempt->job, qos)) {
+		if (qos->grp_wall != INFINITE)
+			return WAIT_QOS_GRP_WALL;
+		if (has_any_limit(qos->grp_tres_mins_ctld))
 			return WAIT_QOS_GRP_UNK_MIN;
-	return WAIT_NO_REASON;
+	}
+	if (!association->partition || association == attempt->job->assoc_ptr)
+		return WAIT_NO_REASON;
+	if (association->grp_wall != INFINITE)
+		return WAIT_ASSOC_GRP_WALL;
+	return has_any_limit(association->grp_tres_mins_ctld)
+		       ? WAIT_ASSOC_GRP_UNK_MIN
+		       : WAIT_NO_REASON;
 }
 
 static uint32_t obstacle_with_guests(const attempt_t *attempt,

@@ -82,6 +82,21 @@ caps() {
 	moves "$job"
 }
 
+@test "no job escapes the budget of its user's association at home" {
+	a_to_b --accounting -p a:1x1 -p b:1x8
+	for account in timed billed free; do
+		manage add account "$account"
+		manage add user "$USER_A" account="$account" partition=a,b
+	done
+	manage modify user "$USER_A" where account=timed partition=a set GrpWall=1000
+	manage modify user "$USER_A" where account=billed partition=a set GrpTRESMins=cpu=7777
+	controller_knows 'GrpTRESMins=cpu=7777'
+	fill a
+	is_refused "$(own_job -A timed)" 'home_limit limit=AssocGrpWallLimit'
+	is_refused "$(own_job -A billed)" 'home_limit limit=AssocGrpUnknownMinutes'
+	moves "$(own_job -A free)"
+}
+
 @test "a guest from an ExclusiveUser partition shares no node with other users" {
 	needs_root
 	a_to_b -p 'a:1x2 ExclusiveUser=YES' -p b:1x4
