@@ -54,7 +54,7 @@ fi
 
 %files -f plugin.files
 %license COPYING
-%doc docs/*.md
+%doc CHANGELOG.md docs/*.md docs/figures
 %{_bindir}/spillway
 %{_prefix}/libexec/spillway
 %{_datadir}/spillway
