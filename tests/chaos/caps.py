@@ -20,7 +20,8 @@ BUSY_SECONDS = 10
 # The cap is this many times what stock's rate would give, and a margin for the
 # one outage that comes at the worst moment.
 FACTOR = 3
-MARGINS = {"crashes": 200, "stops": 200, "reconfigures": 20, "requeues": 10, "rounds": 40}
+MARGINS = {"crashes": 200, "stops": 200, "reconfigures": 50, "starts": 3, "requeues": 10,
+           "rounds": 40}
 
 
 class Rate(NamedTuple):
@@ -41,6 +42,7 @@ def exposure(evidence: Evidence) -> dict[str, int]:
     return {"crashes": busy(evidence.crashes),
             "stops": busy([one for one in evidence.outages if one.kind != "reconfigure"]),
             "reconfigures": busy([one for one in evidence.outages if one.kind == "reconfigure"]),
+            "starts": sum(len(task.allocations) for task in tasks),
             "requeues": sum(end.state in REQUEUED for end in ends),
             "rounds": len(evidence.lines("counters"))}
 

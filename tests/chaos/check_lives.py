@@ -78,6 +78,10 @@ def check_records(task: Task) -> Findings:
         if not one.ends:
             continue
         states = {"REQUEUED" if end.state == "PENDING" else end.state for end in one.ends}
+        # A cancel in mid-requeue logs no end, but can reach the row.
+        if one.ends[-1] is task.ends[-1] and one.ends[-1].state in REQUEUED and any(
+                event.ended >= one.ends[-1].end for event in task.tried("cancel")):
+            states.add("CANCELLED")
         if not one.row:
             yield Finding("record", f"the accounting lacks {one}", task, one)
         elif (one.partition not in one.row.Partition.split(",")

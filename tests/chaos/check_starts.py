@@ -5,7 +5,7 @@ import re
 import campus
 from campus import Size
 from evidence import Allocation, Evidence, Finding, Findings, Task, marked_home
-from records import Row
+from records import NOTE, Row
 
 UNITS = {"": 1, "M": 1, "G": 1024}
 
@@ -54,10 +54,20 @@ class Start:
             if closure.began < self.allocation.start and self.allocation.latest_start < closure.ended:
                 yield self.found("route", f"{closure.target} had {closure.detail}")
 
+    def may_have_note(self) -> bool:
+        """A note stays on a job, unless slurmctld comes back from a kill without it."""
+        cleared = max((crash.down for crash in self.evidence.crashes
+                       if crash.down < self.allocation.latest_start
+                       and (entry := crash.queue.get(self.task.name)) and entry.comment != NOTE),
+                      default=0)
+        return any(note.began > cleared for note in self.task.tried("note"))
+
     def check_markers(self, home: str) -> Findings:
         wanted, run = "" if home == self.partition else home, self.allocation.run
         if self.row and self.row.End.isdigit() and marked_home(self.row.AdminComment) != wanted:
             yield self.found("marker", f"its home is {home}, and it has '{self.row.AdminComment}'")
+        if self.row and self.row.AdminComment == NOTE and not self.may_have_note():
+            yield self.found("marker", "it has a note that the job no longer had")
         if run and run.mark.spillway_from != wanted:
             yield self.found("environment",
                              f"its home is {home}, and SPILLWAY_FROM='{run.mark.spillway_from}'")

@@ -21,6 +21,8 @@ VARIATIONS = ["spillway_order=priority", "spillway_t1=80%", "spillway_t2=150%",
 # Outages slow the jobs, so with no such limit a slow run gets ever more of them.
 # A stock run has no limit, since it is there to show the rare signatures.
 JOBS_PER_OUTAGE = 250
+# Slurm tries a connection again, and looks whether a job has gone, once a second.
+RETRY_SECONDS = 1.2 * SLOWDOWN
 NODES = [f"{name}-{i + 1}" for name, one in campus.PARTITIONS.items() for i in range(one.nodes)]
 
 
@@ -35,11 +37,22 @@ class Faults:
         if dies:
             self.cluster.manage("kill", f"slurmd-{node}")
         self.cluster.run("scontrol", "update", f"NodeName={node}", "State=DOWN", "Reason=chaos")
-        time.sleep(1)
         if dies:
+            time.sleep(1)
             self.cluster.manage("start", f"slurmd-{node}")
+        self.await_silence(node)
         self.cluster.attempt("scontrol", "update", f"NodeName={node}", "State=RESUME")
         self.stage.events.append(Event("node failure", node, began, time.time()))
+
+    def await_silence(self, node: str) -> None:
+        """Until the last messages about the node's old jobs have arrived.
+
+        They name only the job, so Slurm would take them for its next run there: a
+        late signal kills that run, and a late report of the Epilog frees its CPUs.
+        """
+        time.sleep(RETRY_SECONDS)
+        poll(10 * SLOWDOWN, lambda: not self.jobs_on_nodes(node), 0.1)
+        time.sleep(RETRY_SECONDS)
 
     def close_partition(self) -> None:
         name = self.random.choice(list(campus.PARTITIONS))
@@ -98,6 +111,8 @@ class Faults:
 
         It also skips some ids, or a forgotten job's id would go to a new job.
         """
+        if self.stock:
+            self.races.leave_things_to_forget()
         # A busy slurmdbd would widen the time whose reports can be lost.
         poll(20, lambda: "DBD Agent queue size: 0" in self.cluster.run("sdiag"), 0.05)
         began = time.time()
@@ -112,10 +127,10 @@ class Faults:
         self.cluster.run("scontrol", text="".join(
             f"update PartitionName={name} State=UP\n" for name in campus.PARTITIONS))
 
-    def jobs_on_nodes(self) -> set[str]:
+    def jobs_on_nodes(self, nodes: str = "*") -> set[str]:
         """The ids in the names of slurmstepd's sockets."""
-        return {path.stem.partition("_")[2] for path in self.cluster.folder.glob("spool/*/*_*.*")
-                if path.is_socket()}
+        return {path.stem.partition("_")[2]
+                for path in self.cluster.folder.glob(f"spool/{nodes}/*_*.*") if path.is_socket()}
 
     def recover(self) -> None:
         """Lets Slurm abort the runs that it forgot first: their last word would end a new one."""
@@ -131,12 +146,14 @@ class Faults:
 
     def sequence(self, jobs: int) -> Iterator[Callable[[], None]]:
         outages, count = [self.crash, self.reconfigure, self.restart], 0
+        races = [self.races.cancel_in_mid_requeue] + [self.races.list_steps_without_pause] * 2
         yield from self.random.sample(outages, len(outages))
         while True:
-            due = self.stage.progress < 0.5 and (
+            self.stage.steady = self.stage.progress >= 0.5
+            due = not self.stage.steady and (
                 self.stock or count * JOBS_PER_OUTAGE < self.stage.progress * jobs)
             fault = self.random.choice([self.fail_node, self.close_partition] * 2 + outages * due
-                                       + [self.races.cancel_in_mid_requeue] * self.stock)
+                                       + races * (self.stock and self.stage.steady))
             count += fault in outages
             yield fault
 

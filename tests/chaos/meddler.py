@@ -40,7 +40,8 @@ class Meddler:
         kind = pick(["requeue"] * 4 + ["cancel", "requeuehold"] if entry.state == "RUNNING" else
                     ["cancel", "hold", "hold", "nice", "shorten", "rehome", "rehome"])
         # An update to a job that is still completing would go into the row of its last run.
-        if entry.state == "COMPLETING" and kind != "cancel":
+        # If it is cancelled in mid-requeue, an outage can make Slurm's accrue counts underflow.
+        if entry.state == "COMPLETING" and not (kind == "cancel" and self.stage.steady):
             return
         if self.stage.calm:
             # Slurm leaks an accrue count if it requeues a job that has no AccrueTime. If

@@ -4,9 +4,11 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from records import Entry, Outage
+from records import NOTE, Entry, Outage
 from sandbox import poll
 from stage import Stage
+
+BUSIEST = ["hot-1", "hot-2"]
 
 
 class Races:
@@ -20,7 +22,11 @@ class Races:
 
     def reconfigure_without_pause(self) -> None:
         """Few reconfigures meet a launch on its way, so this keeps one always waiting."""
-        began, commands = time.time(), "reconfigure\n" * 30
+        # The first one opens the partition again, and its idle nodes fill all at once.
+        self.cluster.run("scontrol", "update", "PartitionName=hot", "State=DOWN")
+        time.sleep(2)
+        # Many more would hold launches up for longer than a requeued job's pause.
+        began, commands = time.time(), "reconfigure\n" * 8
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda _: self.cluster.attempt("scontrol", text=commands), range(2)))
         # The nodes are still to hear of most of them.
@@ -31,3 +37,18 @@ class Races:
         for entry in self.some("RUNNING", 1):
             self.stage.act("requeue", entry.task, "scontrol", "requeue", entry.id)
             self.stage.act("cancel", entry.task, "scancel", "-v", entry.id)
+
+    def list_steps_without_pause(self) -> None:
+        """slurmd then tries the socket of each slurmstepd, as it does when it registers."""
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(lambda node: self.cluster.attempt(
+                "env", f"SLURMD_NODENAME={node}", "scontrol", text="show slurmd\n" * 1500), BUSIEST))
+
+    def leave_things_to_forget(self) -> None:
+        """For just before a kill. The notes stand in for the markers of guests."""
+        for entry in self.some("RUNNING", 5):
+            self.stage.act("note", entry.task, "scontrol", "update", f"JobId={entry.id}",
+                           f"AdminComment={NOTE}")
+        time.sleep(1)
+        for entry in self.some("COMPLETED", 1) + self.some("RUNNING", 1):
+            self.stage.act("requeue", entry.task, "scontrol", "requeue", entry.id)

@@ -9,6 +9,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 DONE, REFUSED, UNKNOWN = "done", "refused", "unknown"
+# The AdminComment that a stock run, which has no markers, gives to some running jobs.
+NOTE = "noted"
 
 
 class Submission(NamedTuple):

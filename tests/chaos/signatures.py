@@ -9,10 +9,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import campus
-from check_lives import REQUEUED
+from check_lives import REQUEUED, REQUEUES
 from check_starts import allocated
 from evidence import Allocation, Evidence, Finding, Leak, Task, marked_home
-from records import End, Outage, Submission, parse_time
+from records import NOTE, End, Outage, Submission, parse_time
 
 # slurmctld reports to slurmdbd this often, and keeps what it owes in memory.
 REPORT_SECONDS = 5
@@ -50,9 +50,15 @@ def forgotten_end(finding: Finding, task: Task, evidence: Evidence) -> bool:
     It is lost only if that end had killed its script, which then counts as a failure.
     """
     one = finding.allocation
-    return bool(one and any(came_back_running(task, one, crash) for end in one.ends
-                            if finding.kind != "lost" or end.state != "COMPLETED"
-                            for crash in evidence.may_forget(end.end, end.end)))
+    if not one:
+        return False
+    # Its node can report before the run asks for the queue. Only a running job ends again.
+    again = [end.end for end in one.ends[1:] if end.state not in REQUEUED]
+    return any(came_back_running(task, one, crash)
+               or end is not one.ends[-1] and any(at >= int(crash.down) for at in again)
+               for end in one.ends
+               if finding.kind != "lost" or end.state != "COMPLETED"
+               for crash in evidence.may_forget(end.end, end.end))
 
 
 def forgotten_order(finding: Finding, task: Task, evidence: Evidence) -> bool:
@@ -63,6 +69,19 @@ def forgotten_order(finding: Finding, task: Task, evidence: Evidence) -> bool:
     entries = (crash.queue.get(task.name) for crash in evidence.may_forget(order.began, order.ended))
     return any(entry.state != "CANCELLED" if order.kind == "cancel" else not entry.is_held
                for entry in entries if entry)
+
+
+def forgotten_requeue(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """It had completed, was requeued after the last save, and came back with no such restart."""
+    one = finding.allocation
+    if not one or not one.run or not one.run.finished:
+        return False
+    entries = (crash.queue.get(task.name) for order in task.tried(*REQUEUES)
+               for crash in evidence.may_forget(order.began, order.ended))
+    return [end.state for end in one.ends[-2:]] == ["COMPLETED", "PENDING"] and any(
+        entry.state in ("COMPLETED", "COMPLETING")
+        and (entry.start, entry.restarts) == (str(one.start), one.run.mark.restarts)
+        for entry in entries if entry)
 
 
 def dropped_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
@@ -101,6 +120,16 @@ def interrupted_launch(finding: Finding, task: Task, evidence: Evidence) -> bool
             in evidence.files[f"log/slurmd-{one.node}.log"])
 
 
+def purged_script(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """It failed before its script began, and slurmd had just deleted that script.
+
+    slurmd takes a slurmstepd that does not listen on its socket yet for a dead one.
+    """
+    one = finding.allocation
+    return bool(one and not one.run and one.ends[-1].state == "FAILED" and slurmd_logged(
+        rf"_handle_stray_script: Purging .*/job0*{one.ends[0].id}/", one, evidence))
+
+
 def second_copy(finding: Finding, task: Task, evidence: Evidence) -> bool:
     """slurmd refused it, since it still knew a run that slurmctld had never cleared there."""
     one = finding.allocation
@@ -118,25 +147,39 @@ def second_copy(finding: Finding, task: Task, evidence: Evidence) -> bool:
     return uncleared and slurmd_logged(f"error: Job {end.id} already running", one, evidence)
 
 
-def shared_row(finding: Finding, task: Task, evidence: Evidence) -> bool:
-    """Two lives of it had one id and time of submission, so slurmdbd wrote both into one row.
+def sharing_a_row(one: Allocation, task: Task) -> list[End]:
+    """slurmdbd knows a job's row by its id and its time of submission."""
+    return [end for own in one.ends[:1] for end in task.ends
+            if (end.id, end.submit) == (own.id, own.submit) and end not in one.ends]
 
-    The later one replaces the earlier, but keeps its AdminComment.
+
+def shared_row(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """A later start or cancel of it was written over its row."""
+    one = finding.allocation
+    if not one:
+        return False
+    later = [end for end in sharing_a_row(one, task) if end.end >= one.ends[0].end]
+    return any(finding.kind == "record" or one.row and one.row.End == str(end.end) for end in later)
+
+
+def stale_comment(finding: Finding, task: Task, evidence: Evidence) -> bool:
+    """It has the row of a forgotten start, with that start's AdminComment.
+
+    slurmdbd does not write an empty comment over an old one.
     """
     one = finding.allocation
-    if not one or not one.ends:
+    if not one or not one.row:
         return False
-    own = one.ends[0]
-    sharing = [end for end in task.ends
-               if (end.id, end.submit) == (own.id, own.submit) and end not in one.ends]
-    if finding.kind != "marker":
-        later = [end for end in sharing if end.end >= own.end]
-        return bool(later) and (finding.kind == "record" or any(
-            one.row and one.row.End == str(end.end) for end in later))
-    home = marked_home(one.row.AdminComment) if one.row else ""
-    return any(other.start < one.start and other.partition != home
-               and home in evidence.homes_at(task, other)
-               for other in task.allocations if set(other.ends) & set(sharing))
+    comment, sharing = one.row.AdminComment, set(sharing_a_row(one, task))
+
+    def had_it(other: Allocation) -> bool:
+        if comment == NOTE:
+            return any(other.start <= note.ended and note.began < other.ends[-1].end + 1
+                       for note in task.tried("note"))
+        return marked_home(comment) in evidence.homes_at(task, other) - {other.partition}
+
+    return any(other.start < one.start and was_forgotten(other, task, evidence) and had_it(other)
+               for other in task.allocations if sharing & set(other.ends))
 
 
 def unsent_report(finding: Finding, task: Task, evidence: Evidence) -> bool:
@@ -226,12 +269,15 @@ SIGNATURES = [
     Signature("forgotten start", {"twice", "unended"}, "crashes", of_task(forgotten_start)),
     Signature("forgotten end", {"ghost", "requeued", "lost"}, "crashes", of_task(forgotten_end)),
     Signature("forgotten order", {"disobeyed"}, "crashes", of_task(forgotten_order)),
+    Signature("forgotten requeue", {"lost"}, "requeues", of_task(forgotten_requeue)),
     Signature("dropped launch", {"ghost", "requeued"}, "stops", of_task(dropped_launch)),
     Signature("garbled launch", {"ghost", "requeued"}, "reconfigures", of_task(garbled_launch)),
     Signature("interrupted launch", {"requeued"}, "reconfigures", of_task(interrupted_launch)),
+    Signature("purged script", {"lost"}, "starts", of_task(purged_script)),
     Signature("second copy", {"requeued"}, "crashes", of_task(second_copy)),
-    Signature("shared row", {"record", "marker", "time", "cpus", "memory", "gpus", "billing"},
+    Signature("shared row", {"record", "time", "cpus", "memory", "gpus", "billing"},
               "crashes", of_task(shared_row)),
+    Signature("stale comment", {"marker"}, "crashes", of_task(stale_comment)),
     Signature("unsent report", {"record"}, "crashes", of_task(unsent_report)),
     Signature("kept billing", {"billing"}, "requeues", of_task(kept_billing)),
     Signature("leaked accrual", {"counter"}, "rounds", leaked_accrual),

@@ -11,7 +11,7 @@ from datetime import datetime
 
 import campus
 from evidence import Evidence, Task
-from records import Entry, Event, Outage, Submission
+from records import NOTE, Entry, Event, Outage, Submission
 from sandbox import Failure
 
 LOG = "log/slurmctld.log"
@@ -77,10 +77,12 @@ class Spoiler:
         again = re.sub(r"(?<=Time=)\d\S+", stamp(self.end.end + 3600), self.files["log/ends"])
         return self.edit("log/ends", "COMPLETED", state).add("log/ends", again.strip())
 
-    def crash(self, saved: float, down: float, state: str = "", reason: str = "") -> "Spoiler":
+    def crash(self, saved: float, down: float, state: str = "", reason: str = "",
+              restarts: int = 0) -> "Spoiler":
         """A crash at these times after its start, from which it came back in this state."""
         at, job = self.end.start, self.task.job
-        entry = Entry(job.id, job.name, state, self.end.partition, str(at), "0", "", "", reason, "")
+        entry = Entry(job.id, job.name, state, self.end.partition, str(at), str(restarts),
+                      "", "", reason, "")
         return self.add("outages", Outage("crash", at + down, at + down, at + down, at + saved,
                                           {self.task.name: entry} if state else {}))
 
@@ -114,6 +116,21 @@ def forget_many(spoiler: Spoiler) -> None:
                                                          began=at, ended=at))
 
 
+def cancel_later(spoiler: Spoiler) -> str:
+    """The end of a job that is cancelled as it waits, with a new time of submission."""
+    line = re.sub(r"(?<=Time=)\d\S+", stamp(spoiler.end.end + 3600), spoiler.unspoiled["log/ends"])
+    return re.sub(r"NodeList=\S+", "NodeList=", line).replace("COMPLETED", "CANCELLED").strip()
+
+
+def keep_a_marker(spoiler: Spoiler) -> None:
+    """It ran at home in the row of a guest's start, which no kill had made Slurm forget."""
+    end = spoiler.end
+    earlier = re.sub(r"((?:Start|End)Time=)\S+", rf"\g<1>{stamp(end.start - 60)}",
+                     spoiler.files["log/ends"]).replace("COMPLETED", "PENDING")
+    spoiler.moved_to(spoiler.task.job.homes[0]).crash(-30, -20, "PENDING")
+    spoiler.files["log/ends"] = earlier + spoiler.files["log/ends"]
+
+
 def drop_row(spoiler: Spoiler) -> Spoiler:
     return spoiler.edit("accounting", r".*\n", "")
 
@@ -128,6 +145,8 @@ CASES: list[Case] = [
     ("lost", lambda s: s.at_home().edit("marks", r"^finished.*\n", "")),
     ("lost", lambda s: s.edit("log/ends", "COMPLETED", "CANCELLED").add("events", Event(
         "cancel", s.task.name, s.end.end, s.end.end, outcome="refused"))),
+    ("lost", lambda s: s.edit("log/ends", r"(.*)COMPLETED(.*\n)", r"\1PENDING\2\1FAILED\2").crash(
+        0, 60, "FAILED")),
     ("twice", lambda s: s.at_home().starts_again()),
     ("unended", lambda s: s.edit("marks", r"^began.*\n", r"\g<0>\g<0>")),
     ("requeued", lambda s: s.starts_again("PENDING")),
@@ -138,6 +157,7 @@ CASES: list[Case] = [
     ("disobeyed", lambda s: s.event("hold", -1)),
     ("record", lambda s: drop_row(s.at_home())),
     ("record", lambda s: s.edit("accounting", rf"\|{s.end.partition}\|", "|elsewhere|")),
+    ("record", lambda s: s.edit("accounting", "COMPLETED", "CANCELLED").event("cancel", 60)),
     ("right", lambda s: s.submitted_as(s.task.job._replace(gpus=99))),
     ("right", lambda s: s.moved_to("island")),
     ("route", lambda s: s.submitted_as(s.task.job._replace(opted_out=True))),
@@ -147,6 +167,7 @@ CASES: list[Case] = [
     ("stayed", lambda s: s.log(f"sched: Allocate JobId={s.end.id} Partition={s.end.partition}")),
     ("marker", lambda s: s.edit("accounting", "spillway:from=", "")),
     ("marker", lambda s: s.at_home().edit("accounting", r"\n", "spillway:from=hot\n")),
+    ("marker", lambda s: s.at_home().edit("accounting", r"\n", f"{NOTE}\n")),
     ("environment", lambda s: s.at_home().edit("marks", r"\|(\|\d+\|[\d.]+$)", r"|hot\1")),
     ("cpus", lambda s: s.tres("cpu")),
     ("memory", lambda s: s.tres("mem")),
@@ -174,6 +195,9 @@ NEAR_MISSES: dict[str, Case] = {
         60, 70, "RUNNING")),
     "forgotten order": ("disobeyed", lambda s: s.event("hold", -2).crash(
         -3, -1, "PENDING", "JobHeldUser")),
+    "forgotten requeue": ("lost", lambda s: s.edit(
+        "log/ends", r"(.*)COMPLETED(.*\n)", r"\g<0>\1PENDING\2").event("requeue", 60).crash(
+        59, 61, "COMPLETING", restarts=1)),
     "dropped launch": ("requeued", lambda s: never_ran(s).starts_again("PENDING").crash(
         -2, -1, "PENDING")),
     "garbled launch": ("requeued", lambda s: never_ran(s).starts_again("NODE_FAIL").add(
@@ -181,10 +205,15 @@ NEAR_MISSES: dict[str, Case] = {
     "interrupted launch": ("requeued", lambda s: s.starts_again("PENDING").add(
         f"log/slurmd-{s.end.node}.log", f"[{stamp(s.end.start)}] error: _forkexec_slurmstepd: "
         'Interrupted system call\n[0.batch] error: Unable to send "ok" to slurmd')),
+    "purged script": ("lost", lambda s: never_ran(s).edit("log/ends", "COMPLETED", "FAILED").add(
+        f"log/slurmd-{s.end.node}.log", f"[{stamp(s.end.end + 2)}] _handle_stray_script: Purging "
+        f"vestigial job script /job{s.end.id}/slurm_script")),
     "second copy": ("requeued", lambda s: never_ran(s).starts_again("PENDING").add(
         f"log/slurmd-{s.end.node}.log",
         f"[{stamp(s.end.start)}] error: Job {s.end.id} already running, do not launch second copy")),
-    "shared row": ("marker", lambda s: s.edit("accounting", "from=", "from=x").starts_again("PENDING")),
+    "shared row": ("record", lambda s: drop_row(s).edit("log/ends", "COMPLETED", "PENDING").add(
+        "log/ends", cancel_later(s))),
+    "stale comment": ("marker", keep_a_marker),
     "unsent report": ("record", lambda s: drop_row(s).crash(60, 70)),
     "kept billing": ("billing", lambda s: s.tres("billing").starts_again("PENDING")),
     "leaked accrual": ("counter", lambda s: s.starts_again("PENDING").leak("GrpJobsAccrue=N(2)")),

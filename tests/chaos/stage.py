@@ -32,6 +32,8 @@ class Stage:
         # The share of the round's jobs that have been submitted.
         self.progress = 0.0
         self.calm = False
+        # Whether slurmctld has had its last outage of the round.
+        self.steady = False
         self.over = threading.Event()
         # Held while a partition is closed. If a job names it and another one, Slurm
         # 22.05 drops it from the list (DRAIN), or wants infinitely many nodes for
