@@ -34,7 +34,8 @@ void compat_drop_reserved(const job_record_t *job, time_t start,
 
 	copy.time_limit = minutes;
 	if (copy.resv_name && !copy.resv_ptr && resv_list)
-		copy.resv_ptr = find_resv_name(copy.resv_name);
+		copy.resv_ptr = copy.resv_list ? list_peek(copy.resv_list)
+					       : find_resv_name(copy.resv_name);
 	if (copy.resv_name && !copy.resv_ptr) {
 		bit_clear_all(nodes);
 		return;

@@ -1,7 +1,7 @@
 /*
  * The state of each module, for the few that put them together. One thread has
  * all of it, so it needs no lock of its own. Only the module that a member is
- * named for changes it.
+ * named for changes it, once the state file has been loaded into it.
  */
 #ifndef SPILLWAY_MODULES_H
 #define SPILLWAY_MODULES_H

@@ -41,7 +41,7 @@ static bool association_exists(const job_record_t *job)
 }
 
 /* Slurm says "Priority" of a job without having looked at its limits. */
-bool admission_at_home(attempt_t *attempt)
+bool is_admitted_at_home(attempt_t *attempt)
 {
 	job_record_t *job = attempt->job;
 	int obstacle;
@@ -100,7 +100,7 @@ static bool passes_submit_limits(attempt_t *attempt)
 	return passes || attempt_refuse_limit(attempt, REASON_LIMIT, obstacle);
 }
 
-bool admission_as_guest(attempt_t *attempt)
+bool is_admitted_as_guest(attempt_t *attempt)
 {
 	job_record_t *job = attempt->job;
 	slurmdb_assoc_rec_t *association;
@@ -126,7 +126,7 @@ bool admission_as_guest(attempt_t *attempt)
 	       attempt_refuse_limit(attempt, REASON_LIMIT, job->state_reason);
 }
 
-bool admission_of_allocation(attempt_t *attempt, const allocation_t *allocation)
+bool limits_admit_allocation(attempt_t *attempt, const allocation_t *allocation)
 {
 	job_record_t *job = attempt->job;
 

@@ -9,13 +9,13 @@
 #include "plugin/move/attempt.h"
 
 /* Whether only a lack of room keeps the job from starting at home. */
-bool admission_at_home(attempt_t *attempt);
+bool is_admitted_at_home(attempt_t *attempt);
 
 /* Points the record at the receiver, on the terms of home. */
-bool admission_as_guest(attempt_t *attempt);
+bool is_admitted_as_guest(attempt_t *attempt);
 
 /* Whether the limits in the receiver admit what the guest would get. */
-bool admission_of_allocation(attempt_t *attempt,
+bool limits_admit_allocation(attempt_t *attempt,
 			     const allocation_t *allocation);
 
 #endif

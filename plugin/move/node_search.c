@@ -29,7 +29,7 @@ static bool is_acceptable(attempt_t *attempt, const allocation_t *allocation)
 	return is_no_worse_off(attempt, allocation) &&
 	       leaves_room(attempt, allocation) &&
 	       idle_gpus_are_spared(attempt, allocation) &&
-	       admission_of_allocation(attempt, allocation) &&
+	       limits_admit_allocation(attempt, allocation) &&
 	       home_limits_allow(attempt, allocation) &&
 	       shared_limits_are_spared(attempt, allocation);
 }

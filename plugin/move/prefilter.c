@@ -84,7 +84,7 @@ bool prefilter_admits(prefilter_t *prefilter, lock_slice_t *slice,
 	return has_chance_in(prefilter, cluster, entry, receiver);
 }
 
-static void filter_queue(const prefilter_t *prefilter, const cluster_t *cluster,
+static void filter_queue(const prefilter_t *prefilter, cluster_t *cluster,
 			 int donor, int *open)
 {
 	const partition_settings_t *home = cluster_settings(cluster, donor);
@@ -110,7 +110,7 @@ static void filter_queue(const prefilter_t *prefilter, const cluster_t *cluster,
 	}
 }
 
-void prefilter_queues(prefilter_t *prefilter, const cluster_t *cluster)
+void prefilter_queues(prefilter_t *prefilter, cluster_t *cluster)
 {
 	int count = cluster->layout.partition_count;
 	int *open = xcalloc(count + 1, sizeof(*open));

@@ -28,7 +28,7 @@ void prefilter_follow_partitions(prefilter_t *prefilter,
 				 const cluster_t *cluster);
 
 /* Before a pass: marks the jobs that have had their turn, or have no chance. */
-void prefilter_queues(prefilter_t *prefilter, const cluster_t *cluster);
+void prefilter_queues(prefilter_t *prefilter, cluster_t *cluster);
 
 /* Whether the job has a chance in the receiver. May take the write locks. */
 bool prefilter_admits(prefilter_t *prefilter, lock_slice_t *slice,

@@ -37,8 +37,8 @@ static bool check_and_start(attempt_t *attempt, bool start)
 	last_update = last_job_update;
 	before = audit_describe(job);
 	record_save(&saved, job);
-	passed = admission_at_home(attempt) && find_quote(attempt) &&
-		 admission_as_guest(attempt) &&
+	passed = is_admitted_at_home(attempt) && find_quote(attempt) &&
+		 is_admitted_as_guest(attempt) &&
 		 node_search(attempt, &allocation);
 	if (passed && start) {
 		passed = start_guest(attempt, &allocation, &saved, before);

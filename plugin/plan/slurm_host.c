@@ -59,15 +59,21 @@ static void drop_reserved(void *context, const waiter_t *waiter, time_t start,
 			  node_set_t *nodes)
 {
 	time_t limit = waiter->request.limit;
-	bitstr_t *bitmap;
+	bitstr_t *unreserved;
 
 	(void) context;
 	if (!has_reservations())
 		return;
-	bitmap = bitmap_of(nodes);
+	unreserved = bit_alloc(node_record_count);
+	bit_set_all(unreserved);
 	compat_drop_reserved(waiter_job(waiter), start,
-			     limit == NEVER ? INFINITE : limit / 60, bitmap);
-	move_to_set(bitmap, nodes);
+			     limit == NEVER ? INFINITE : limit / 60,
+			     unreserved);
+	if (bit_ffc(unreserved) >= 0)
+		node_set_each (n, nodes)
+			if (!bit_test(unreserved, n))
+				node_set_remove(nodes, n);
+	FREE_NULL_BITMAP(unreserved);
 }
 
 static void add_whole_switches(void *context, const waiter_t *waiter,

@@ -1,4 +1,7 @@
-/* The nodes of a partition on which a job may run, by its features and GRES. */
+/*
+ * The nodes of a partition on which a job may run, by its features and GRES.
+ * Slurm refreshes the bitmaps of the job's features, so hold the write locks.
+ */
 #ifndef SPILLWAY_SUITED_NODES_H
 #define SPILLWAY_SUITED_NODES_H
 

@@ -49,8 +49,8 @@ typedef struct {
 
 	/*
 	 * The rule's input, which each scan makes afresh. Tuning sets the
-	 * knobs, the prefilter marks jobs as skipped, and moves add to the
-	 * allocation.
+	 * knobs, the prefilter marks jobs as skipped, and moves, whether real
+	 * or observed, add to the allocation.
 	 */
 	partition_view_t *views;
 

@@ -89,6 +89,22 @@ only_short_guests_enter() {
 	only_short_guests_enter
 }
 
+@test "nor is it if the job names several reservations" {
+	balance 'spillway_routes=a>b' -p a:1x1 -p b:3x2 Licenses=tool:2
+	fill a -t 600
+	for name in x y; do
+		scontrol create reservation="$name" licenses=tool:1 users="$(id -un)" \
+			flags=any_nodes,flex start=now duration=600
+	done
+	early=$(occupy b -n 2 -w b-1 -t 120)
+	occupy b -n 2 -w b-2
+	wait_until is_planned "$(submit -p b -N 3 -n 6 --reservation=x,y)"
+	rebalance 'spillway_routes=a>b,bf_interval=3600'
+	scancel "$early"
+	wait_until job_is "$early" CANCELLED
+	only_short_guests_enter
+}
+
 @test "every task of the owner's array is safe, not only the planned one" {
 	balance 'spillway_routes=a>b' -p a:1x1 -p b:2x2
 	fill a -t 600
