@@ -42,8 +42,8 @@ struct claims {
 };
 
 #define each_member(n, claims)                                                 \
-	for (const int *n = (claims)->members;                                 \
-	     n < (claims)->members + (claims)->member_count; n++)
+	for (const int *(n) = (claims)->members;                               \
+	     (n) < (claims)->members + (claims)->member_count; (n)++)
 
 static node_set_t new_set(const node_table_t *table)
 {
