@@ -47,19 +47,21 @@ static bool is_like(demand_t a, demand_t b)
 
 bool tuned_partition_is_current(const tuned_partition_t *partition,
 				const partition_settings_t *settings,
-				double probe_cost)
+				double probe_cost, double now)
 {
 	const tuner_basis_t *basis = &partition->basis;
-	resources_t now = partition->capacity, then = basis->capacity;
+	resources_t has = partition->capacity, had = basis->capacity;
 
 	if (partition->status == TUNER_COLD &&
 	    partition->observer.finished != basis->finished)
 		return false;
-	return is_like(partition->demand, basis->demand) &&
-	       is_near(now.cpus, then.cpus, CAPACITY_STEP) &&
-	       is_near(now.memory, then.memory, CAPACITY_STEP) &&
-	       is_near(now.gpus, then.gpus, CAPACITY_STEP) &&
-	       is_near(probe_cost, basis->probe_cost, PROBE_COST_STEP) &&
+	if (now >= basis->load_heeded_from &&
+	    !(is_like(partition->demand, basis->demand) &&
+	      is_near(probe_cost, basis->probe_cost, PROBE_COST_STEP)))
+		return false;
+	return is_near(has.cpus, had.cpus, CAPACITY_STEP) &&
+	       is_near(has.memory, had.memory, CAPACITY_STEP) &&
+	       is_near(has.gpus, had.gpus, CAPACITY_STEP) &&
 	       basis->knobs.t1 == partition->knobs.t1 &&
 	       basis->knobs.t2 == partition->knobs.t2 &&
 	       basis->knobs.neighbours == partition->knobs.neighbours &&
@@ -68,7 +70,7 @@ bool tuned_partition_is_current(const tuned_partition_t *partition,
 
 void tuned_partition_set_basis(tuned_partition_t *partition,
 			       const partition_settings_t *settings,
-			       double probe_cost)
+			       double probe_cost, double load_heeded_from)
 {
 	partition->basis = (tuner_basis_t){
 		.settings = hash_settings(settings),
@@ -77,5 +79,6 @@ void tuned_partition_set_basis(tuned_partition_t *partition,
 		.probe_cost = probe_cost,
 		.finished = partition->observer.finished,
 		.knobs = partition->knobs,
+		.load_heeded_from = load_heeded_from,
 	};
 }

@@ -41,6 +41,7 @@ typedef struct {
 	double probe_cost;
 	double finished;
 	knobs_t knobs;
+	double load_heeded_from; /* until then, a new load is no news */
 } tuner_basis_t;
 
 typedef struct {
@@ -58,11 +59,11 @@ typedef struct {
 
 bool tuned_partition_is_current(const tuned_partition_t *partition,
 				const partition_settings_t *settings,
-				double probe_cost);
+				double probe_cost, double now);
 
 /* Remembers the present inputs and knobs as those of the last solve. */
 void tuned_partition_set_basis(tuned_partition_t *partition,
 			       const partition_settings_t *settings,
-			       double probe_cost);
+			       double probe_cost, double load_heeded_from);
 
 #endif

@@ -4,6 +4,12 @@
 
 #include "model/tuner_search.h"
 
+/*
+ * In a large group some load has always just changed, and a solve costs more
+ * than the square of its size. So it waits a period for each so many members.
+ */
+#define MEMBERS_A_PERIOD 16
+
 static const int gravity[] = {
 	[TUNER_COLD] = 0,
 	[TUNER_TUNED] = 1,
@@ -64,7 +70,15 @@ static void join_routes(const settings_t *settings, int *parent)
 	}
 }
 
-static void tune_group(const tuner_group_t *group)
+static double next_look_at_load(const tuner_group_t *group, double now)
+{
+	if (group->count <= MEMBERS_A_PERIOD)
+		return 0;
+	return now +
+	       group->settings->tune_period * group->count / MEMBERS_A_PERIOD;
+}
+
+static void tune_group(const tuner_group_t *group, double now)
 {
 	tuner_status_t status = TUNER_COLD;
 	double finished = 0;
@@ -81,16 +95,16 @@ static void tune_group(const tuner_group_t *group)
 		if (status == TUNER_COLD)
 			partition->knobs = KNOBS_UNTUNED;
 		partition->status = status;
-		tuned_partition_set_basis(partition,
-					  &group->settings->partitions[i],
-					  group->probe_cost);
+		tuned_partition_set_basis(
+			partition, &group->settings->partitions[i],
+			group->probe_cost, next_look_at_load(group, now));
 	}
 }
 
 /* Tunes each group that has a stale partition, from first on. */
 static bool tune_stale(const settings_t *settings,
 		       tuned_partition_t *partitions, int first,
-		       double probe_cost)
+		       double probe_cost, double now)
 {
 	int count = settings->partition_count;
 	int *parent = calloc(2 * (size_t) count, sizeof(int)), *members;
@@ -105,12 +119,12 @@ static bool tune_stale(const settings_t *settings,
 
 		if (tuned_partition_is_current(&partitions[i],
 					       &settings->partitions[i],
-					       probe_cost))
+					       probe_cost, now))
 			continue;
 		for (int j = 0; j < count; j++)
 			if (find_root(parent, j) == find_root(parent, i))
 				members[group.count++] = j;
-		tune_group(&group);
+		tune_group(&group, now);
 	}
 	free(parent);
 	return true;
@@ -130,10 +144,10 @@ tuner_status_t tuner_retune(const settings_t *settings,
 	while (stale < count &&
 	       tuned_partition_is_current(&partitions[stale],
 					  &settings->partitions[stale],
-					  probe_cost))
+					  probe_cost, now))
 		stale++;
 	if (stale < count &&
-	    !tune_stale(settings, partitions, stale, probe_cost))
+	    !tune_stale(settings, partitions, stale, probe_cost, now))
 		return TUNER_FAILED;
 	for (int i = 0; i < count; i++)
 		if (gravity[partitions[i].status] > gravity[status])

@@ -6,7 +6,7 @@
 #include "tests/unit/unit.h"
 
 enum {
-	MOST = 16,
+	MOST = 48,
 	HOUR = 3600
 };
 
@@ -31,10 +31,14 @@ static void refuse(void *context, complaint_t kind, const char *text)
 
 static void configure(cluster_t *cluster, const char *params)
 {
-	static const char *const names[MOST] = { "a", "b", "c", "d", "e", "f",
-						 "g", "h", "i", "j", "k", "l",
-						 "m", "n", "o", "p" };
+	char texts[MOST][4];
+	const char *names[MOST];
 
+	for (int i = 0; i < MOST; i++) {
+		g_snprintf(texts[i], sizeof(texts[i]), i < 26 ? "%c" : "z%c",
+			   'a' + i % 26);
+		names[i] = texts[i];
+	}
 	settings_free(cluster->settings);
 	cluster->settings = settings_parse(params, names, cluster->count,
 					   (listener_t){ refuse, NULL });
@@ -107,6 +111,28 @@ static void assert_full(const cluster_t *cluster, int partition)
 {
 	assert_close(cluster->partitions[partition].knobs.t1, 1, 0);
 	assert_close(cluster->partitions[partition].knobs.t2, 1, 0);
+}
+
+static void a_large_group_follows_its_load_less_often(void **state)
+{
+	g_auto(cluster_t) cluster =
+		cluster_of(48, 64, 2, MUTUAL ",spillway_tune_period=2s");
+	tuned_partition_t *first = &cluster.partitions[0];
+	double solved_for;
+
+	(void) state;
+	run_for(&cluster, 60, 0.3, 0.3);
+	solved_for = first->basis.demand.phi;
+	run_for(&cluster, 4, 3, 0.3);
+	assert_true(first->phi > solved_for + 0.1);
+	assert_close(first->basis.demand.phi, solved_for, 0);
+	run_for(&cluster, 2, 3, 0.3);
+	assert_close(first->basis.demand.phi, first->phi, 0);
+
+	/* Lost nodes count at once. */
+	first->capacity.cpus = 32;
+	run_for(&cluster, 2, 3, 0.3);
+	assert_close(first->basis.capacity.cpus, 32, 0);
 }
 
 static void phi_follows_the_rate_within_tens_of_seconds(void **state)
@@ -269,7 +295,7 @@ static void the_fullest_resource_sets_the_slots(void **state)
 static void neighbours_grow_with_the_load(void **state)
 {
 	static const double loads[] = { 0.2, 0.5, 0.7, 0.95 };
-	g_auto(cluster_t) cluster = cluster_of(MOST, 32, HOUR, MUTUAL);
+	g_auto(cluster_t) cluster = cluster_of(16, 32, HOUR, MUTUAL);
 	int chosen[G_N_ELEMENTS(loads)];
 
 	(void) state;
@@ -448,6 +474,7 @@ static void any_cluster_gets_knobs_within_their_ranges(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_large_group_follows_its_load_less_often),
 		cmocka_unit_test(phi_follows_the_rate_within_tens_of_seconds),
 		cmocka_unit_test(hour_long_jobs_keep_steady_at_100_percent),
 		cmocka_unit_test(is_cold_until_20_jobs_have_finished),
