@@ -17,5 +17,5 @@ include contrib/cli/tune/local.mk
 include contrib/cli/trace/local.mk
 
 bin_PROGRAMS += spillway
-spillway_SOURCES = contrib/cli/main.c
+spillway_SOURCES = contrib/cli/main.c contrib/cli/out_of_memory.c
 spillway_LDADD = contrib/cli/libcli.la
