@@ -26,6 +26,66 @@ figures() {
 	[[ $(figures "$history/sacct-24.11.json") == "$want" ]]
 }
 
+@test "a history reads the same however it is packed" {
+	want=$(figures "$history/sacct.psv")
+	for pack in xz zstd bzip2 'zip -q'; do
+		$pack <"$history/sacct.psv" >packed
+		[[ $(figures packed) == "$want" ]]
+		[[ $(figures - < <(cat packed)) == "$want" ]]
+		head -c 200 packed >short
+		run -1 spillway replay short
+		[[ $output == *"short"*": cannot unpack it: "* ]]
+	done
+}
+
+@test "several files, or an archive of them, are one history" {
+	want=$(figures "$history/sacct.psv")
+	mkdir months
+	head -n 4 "$history/sacct.psv" >months/april
+	cp "$history/sacct-24.11.json" months/may
+	printf '\0\5' >months/._may
+	zip -qr months.zip months
+	tar czf months.tgz months
+	[[ $(figures months/april months/may) == "$want" ]]
+	[[ $(figures months.zip) == "$want" ]]
+	[[ $(figures months.tgz) == "$want" ]]
+	spillway replay months/* --json | jq -e '.skipped.duplicates == 2'
+	echo '1|2' >>months/april
+	zip -qr months.zip months
+	run -1 spillway replay months.zip
+	[[ $output == *"months.zip(months/april):5: 2 fields"* ]]
+}
+
+@test "UTF-16 reads the same as UTF-8" {
+	{
+		echo 'JobID|Partition|Submit|Elapsed|NCPUS'
+		seq 20000 | sed 's/.*/&|größe𝄞|&|5|1/'
+	} >narrow
+	want=$(figures narrow)
+	for encoding in UTF-16LE UTF-16BE; do
+		sed '1s/^/\xef\xbb\xbf/; s/$/\r/' narrow | iconv -f UTF-8 -t $encoding >wide
+		[[ $(figures wide) == "$want" ]]
+	done
+	truncate -s -1 wide
+	run -1 spillway replay wide
+	[[ $output == *"wide:20001: the UTF-16 text is damaged or cut short" ]]
+}
+
+@test "an endless line is refused, however well it packs" {
+	head -c 200M /dev/zero | tr '\0' x | zstd >bomb
+	run -1 spillway replay bomb
+	[[ $output == *"bomb:1: a record is longer than 16 MiB" ]]
+}
+
+@test "running out of memory is a failure with a message" {
+	limited() (ulimit -v 200000 && exec spillway "$@")
+	limited --version || skip "a sanitizer needs more address space"
+	run -1 limited replay --generate poisson:jobs=20000000
+	[[ $output == "spillway: out of memory" ]]
+	run -1 limited replay - < <(echo queue,submit,run,cpus && yes a,1,1,1)
+	[[ $output == "spillway: out of memory" ]]
+}
+
 @test "what is left out is reported by reason" {
 	run -0 spillway replay "$history/sacct.psv"
 	[[ $output == *"1 (job steps)"*"1 (unfinished)"*"1 (never ran)"* ]]
@@ -90,5 +150,5 @@ figures() {
 	refuses "'tasks=4' is not one of jobs=" poisson:tasks=4
 	refuses "tasks times batches" fork-join:tasks=9999,batches=9999
 	refuses "takes only" fork-join --policy multi
-	refuses "one trace or --generate" poisson "$history/sacct.psv"
+	refuses "either traces or --generate" poisson "$history/sacct.psv"
 }

@@ -107,6 +107,6 @@ holds() {
 		--partitions p1=0|'p1=0' needs a whole number of CPUs
 		--partitions p1=2,p1=3|'p1=3' repeats a partition
 		--params spillway_t1=lots|spillway_t1: bad value 'lots'
-		other.swf|expected one trace
+		--generate poisson|expected either traces or --generate
 	END
 }

@@ -6,10 +6,10 @@
 #include "contrib/cli/trace/trace_file.h"
 #include "tests/fuzz/fuzz.h"
 
-static void check(const char *path, const char *columns)
+static void check(const char *const *paths, const char *columns)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(trace_t) trace = trace_read(path, columns, &error);
+	g_autoptr(trace_t) trace = trace_read(paths, columns, &error);
 
 	assert(!trace != !error);
 	assert(!trace || trace->jobs->len > 0);
@@ -32,8 +32,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (write(fd, data, size) != (ssize_t) size)
 		abort();
-	check(path, NULL);
-	check(path, "JobID,JobName,Partition,Submit,Elapsed,NCPUS");
+	check((const char *[]){ path, NULL }, NULL);
+	check((const char *[]){ path, path, NULL }, NULL);
+	check((const char *[]){ path, NULL },
+	      "JobID,JobName,Partition,Submit,Elapsed,NCPUS");
 	close(fd);
 	return 0;
 }

@@ -1,11 +1,13 @@
 #include "tests/unit/unit.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <glib/gstdio.h>
 #include <stdbool.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "contrib/cli/trace/trace_file.h"
+#include "model/predictor.h"
 
 #define HEADER "JobID|Partition|Submit|Start|End|NCPUS|State\n"
 #define SWF_TAIL " -1 -1 -1 60 -1 1 1 1 -1 -1 1 -1 -1\n"
@@ -14,17 +16,19 @@ typedef struct {
 	const char *input, *want;
 } example_t;
 
-static char *scratch;
+#define PATHS(...) ((const char *[]){ __VA_ARGS__, NULL })
+
+static char *scratch, *second_scratch;
 
 /* Each job as "id submit+wait run/limit cpus home>ran_in", or the error. */
-static char *describe(const char *path, const char *columns)
+static char *describe(const char *const *paths, const char *columns)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(trace_t) trace = trace_read(path, columns, &error);
+	g_autoptr(trace_t) trace = trace_read(paths, columns, &error);
 	GString *text;
 
 	if (!trace)
-		return g_strdup(error->message + strlen(path));
+		return g_strdup(error->message + strlen(*paths));
 	text = g_string_new("");
 	for (size_t i = 0; i < trace->jobs->len; i++) {
 		trace_job_t *job = &g_array_index(trace->jobs, trace_job_t, i);
@@ -43,6 +47,9 @@ static char *describe(const char *path, const char *columns)
 			g_string_append_printf(text, "%s=%zu ",
 					       trace_skip_reasons[i].key,
 					       trace->skipped[i]);
+	for (size_t i = 0; i < trace->warnings->len; i++)
+		g_string_append(text, (char *) trace->warnings->pdata[i] +
+					      strlen(*paths));
 	return g_strchomp(g_string_free(text, false));
 }
 
@@ -53,7 +60,7 @@ static void assert_reads(const char *input, const char *columns,
 
 	g_unlink(scratch);
 	assert_true(g_file_set_contents(scratch, input, -1, NULL));
-	got = describe(scratch, columns);
+	got = describe(PATHS(scratch), columns);
 	assert_string_equal(got, want);
 }
 
@@ -83,7 +90,7 @@ static void reads_one_history_in_every_format(void **state G_GNUC_UNUSED)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
 		g_autofree char *path = fixture(files[i].file);
-		g_autofree char *got = describe(path, NULL);
+		g_autofree char *got = describe(PATHS(path), NULL);
 		g_autofree char *want = g_strdup_printf(
 			"11 1715846400+5 3600/7200 8 cpu; "
 			"14 1715846520+60 600/31536000 2 %s; "
@@ -101,7 +108,7 @@ static void keeps_what_predictions_need(void **state G_GNUC_UNUSED)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
 		g_autofree char *path = fixture(files[i]);
-		g_autoptr(trace_t) trace = trace_read(path, NULL, NULL);
+		g_autoptr(trace_t) trace = trace_read(PATHS(path), NULL, NULL);
 		trace_job_t *jobs = (trace_job_t *) trace->jobs->data;
 
 		assert_true(jobs[0].user == jobs[1].user);
@@ -122,7 +129,7 @@ static void knows_what_sacct_means(void **state G_GNUC_UNUSED)
 			 "4|a|10|Unknown|Unknown|1|PENDING\n"
 			 "5|a|10|20|30|1|RUNNING\n"
 			 "6||10|20|30|1|COMPLETED\n"
-			 "1.0|a|20|20|20|1|COMPLETED\n",
+			 "6.0|a|20|20|20|1|COMPLETED\n",
 		  "1 10+10 0/86400 1 a; "
 		  "steps=1 unfinished=2 never_ran=2 incomplete=1" },
 		{ HEADER "7+1|b,a|10|20|30|2|FAILED\n",
@@ -216,6 +223,11 @@ static void names_the_line_and_the_cause(void **state G_GNUC_UNUSED)
 		  ":1: the time 1715846400000 is not in seconds" },
 		{ "JobID|Submit|Elapsed|NCPUS\n",
 		  ":1: missing column: Partition" },
+		{ "My jobs\ntask,millicores,born,gone\na,4000,0,600\n",
+		  ":2: missing columns: Partition, Submit (or Eligible), "
+		  "Elapsed (or Start and End), NCPUS (or AllocTRES, ReqCPUS or "
+		  "ReqTRES); rename the columns, or name them all in order "
+		  "with --columns" },
 		{ HEADER "1|a|10\n", ":2: 3 fields, where the header names 7" },
 		{ HEADER "1|a|2024-02-30T00:00:00|1|2|1|FAILED\n",
 		  ":2: Submit is '2024-02-30T00:00:00', not a time such as "
@@ -240,8 +252,9 @@ static void names_the_line_and_the_cause(void **state G_GNUC_UNUSED)
 		{ "queue,submit,run,cpus\na,45428.33,1,1\n",
 		  ":2: Submit is '45428.33', not a time such as "
 		  "2024-05-16T08:30:00, or seconds since 1970" },
-		{ "hello\n", ":1: not SWF, sacct --parsable2, sacct --json, "
-			     "jobcomp/filetxt or CSV" },
+		{ "hello\n",
+		  ":1: not SWF, sacct's table with its header, sacct --json, "
+		  "jobcomp/filetxt or CSV" },
 	};
 
 	assert_examples(examples);
@@ -258,27 +271,305 @@ static void refuses_what_is_past_a_limit(void **state G_GNUC_UNUSED)
 	assert_reads(many->str, NULL, ":1002: more than 1000 partitions");
 }
 
+static void write_gzip(const char *path, const GString *text)
+{
+	struct archive *archive = archive_write_new();
+	struct archive_entry *entry = archive_entry_new();
+
+	archive_write_add_filter_gzip(archive);
+	archive_write_set_format_raw(archive);
+	archive_write_open_filename(archive, path);
+	archive_entry_set_filetype(entry, AE_IFREG);
+	archive_write_header(archive, entry);
+	archive_write_data(archive, text->str, text->len);
+	archive_entry_free(entry);
+	assert_int_equal(archive_write_free(archive), ARCHIVE_OK);
+}
+
 /* Long enough that records straddle the blocks in which it is read. */
 static void reads_gzip_to_its_end_or_fails(void **state G_GNUC_UNUSED)
 {
 	const int count = 5000;
-	gzFile file = gzopen(scratch, "w");
+	g_autoptr(GString) text = g_string_new("");
 	g_autoptr(trace_t) trace = NULL;
 	g_autofree char *cut = NULL;
 
 	for (int i = 1; i <= count; i++)
-		gzprintf(file,
-			 "%c{\"job_id\": %d, \"partition\": \"a\", \"time\": "
-			 "{\"submission\": 1, \"start\": 1, \"end\": 2}, "
-			 "\"required\": {\"CPUs\": 1}}\n%s",
-			 i > 1 ? ',' : '[', i, i < count ? "" : "]");
-	gzclose(file);
-	trace = trace_read(scratch, NULL, NULL);
+		g_string_append_printf(
+			text,
+			"%c{\"job_id\": %d, \"partition\": \"a\", \"time\": "
+			"{\"submission\": 1, \"start\": 1, \"end\": 2}, "
+			"\"required\": {\"CPUs\": 1}}\n%s",
+			i > 1 ? ',' : '[', i, i < count ? "" : "]");
+	write_gzip(scratch, text);
+	trace = trace_read(PATHS(scratch), NULL, NULL);
 	assert_non_null(trace);
 	assert_int_equal(trace->jobs->len, count);
 	assert_int_equal(truncate(scratch, 9000), 0);
-	cut = describe(scratch, NULL);
-	assert_non_null(strstr(cut, "the gzip data is cut short"));
+	cut = describe(PATHS(scratch), NULL);
+	assert_non_null(strstr(cut, "cannot unpack it: truncated gzip input"));
+}
+
+#define TIMES "Partition|Submit|Elapsed|NCPUS"
+#define JOB_7 "7 60-1 90/86400 2 a;"
+#define JOBS_7_8 JOB_7 " 8 61-1 90/86400 2 a;"
+
+static void counts_cpus_in_tres(void **state G_GNUC_UNUSED)
+{
+	static const example_t examples[] = {
+		{ "id_job,partition,cpus_req,tres_alloc,time_submit,run\n"
+		  "1,a,1,\"1=48,2=190000,4=1\",5,9\n"
+		  "2,a,1,\"1001=2,1=6\",5,9\n3,a,3,,5,9\n",
+		  "1 5-1 9/86400 48 a; 2 5-1 9/86400 6 a; 3 5-1 9/86400 3 a;" },
+		{ "id|partition|submit|run|tres_req\n7|a|60|90|1=2,4=1\n",
+		  JOB_7 },
+		{ "id|partition|submit|run|ReqTRES\n7|a|60|90|mem=1G,cpu=2\n",
+		  JOB_7 },
+		{ "partition|submit|run|cpus_req|tres_alloc\na|1|1|1|48\n",
+		  ":2: AllocTRES is '48', not a list such as cpu=8,mem=4G or "
+		  "1=8,2=4096" },
+	};
+
+	assert_examples(examples);
+}
+
+static void tells_queues_from_waits(void **state G_GNUC_UNUSED)
+{
+#define QUEUE "queue,submit,start,run,cpus\n"
+#define IS_WAIT                                                                \
+	":3: the column queue is the time from submit to start, not a "        \
+	"partition; add a column Partition"
+	g_autoptr(GString) many =
+		g_string_new(QUEUE "0,1,1,1,1\n9999,1,10000,1,1\n");
+	static const example_t examples[] = {
+		{ QUEUE "0,5,5,1,1\n590,10,600,1,1\n7,60,67,1,1\n", IS_WAIT },
+		{ QUEUE "0,5,5,1,1\n10,10,610,1,1\n", IS_WAIT },
+		{ QUEUE "00:00:00,5,5,1,1\n00:09:50,10,600,1,1\n", IS_WAIT },
+		{ QUEUE "0,5,5,1,1\n1,6,7,1,1\n",
+		  "2 5+0 1/86400 1 0; 3 6+1 1/86400 1 1;" },
+		{ QUEUE "1,5,900,1,1\n4,6,6,1,1\n",
+		  "2 5+895 1/86400 1 1; 3 6+0 1/86400 1 4;" },
+	};
+
+	assert_examples(examples);
+	for (int i = 1; i <= TRACE_MAX_PARTITIONS; i++)
+		g_string_append_printf(many, "%d,1,%d,1,1\n", i, i + 1);
+	assert_reads(many->str, NULL, IS_WAIT);
+}
+
+static void joins_the_lines_of_a_row(void **state G_GNUC_UNUSED)
+{
+	static const example_t examples[] = {
+		{ "JobID|JobName|" TIMES
+		  "\n7|x\n\n#y|z\nw|a|60|90|2\n8|x|a|61|90|2\n",
+		  JOBS_7_8 },
+		{ "JobName|JobID|" TIMES "\nx\ny|7|a|60|90|2\n#x|8|a|61|90|2\n",
+		  JOBS_7_8 },
+		{ "JobID|" TIMES
+		  "|JobName\n7|a|60|90|2|x\ny|z\n2\n8|a|61|90|2|x\n",
+		  JOBS_7_8 },
+		{ "JobID|" TIMES
+		  "|JobName|\n7|a|60|90|2|x\n2|\n8|a|61|90|2|x|\n",
+		  JOBS_7_8 },
+		{ "JobId=7 UserId=u(1) Name=x\ny JobState=FAILED Partition=a "
+		  "TimeLimit=1 StartTime=20 EndTime=30 NodeList=n ProcCnt=2 "
+		  "WorkDir=/x\ny SubmitTime=10\n",
+		  "7 10+10 10/60 2 a;" },
+		{ "JobID|JobName|" TIMES "\n7|x\n8|x|a|61|90|2\n",
+		  ":2: 2 fields, where the header names 6" },
+		{ "JobID|JobName|" TIMES "\n7|x|a|60|90\n8|x|a|61|90\n",
+		  ":2: 5 fields, where the header names 6" },
+		{ "JobID|" TIMES "|JobName\n7|a|60|90|2|x\n8|a|6\n",
+		  ":3: 3 fields, where the header names 6" },
+		{ "JobID|" TIMES "|JobName\n7|a|60|90|2|x\n8",
+		  ":3: 1 fields, where the header names 6" },
+	};
+
+	assert_examples(examples);
+}
+
+static void finds_the_owner_of_a_bar(void **state G_GNUC_UNUSED)
+{
+	static const example_t examples[] = {
+		{ "JobID|Constraints|" TIMES
+		  "|JobName\n7|p|q|r|a|60|90|2|x|y\n",
+		  JOB_7 },
+		{ "JobID|Submit|Elapsed|NCPUS|Constraints|Partition|JobName\n"
+		  "7|60|90|2||a|x\n8|61|90|2|p|q|a|x|y\n",
+		  JOBS_7_8 },
+		{ "JobID|Submit|Elapsed|NCPUS|Constraints|Partition|JobName\n"
+		  "7|60|90|2|p|q|r|s\n",
+		  ":2: a '|' within a value leaves it unclear which field is "
+		  "the partition; export Partition as the first column" },
+		{ "JobID|" TIMES "\n7|a|b|60|90|2\n",
+		  ":2: 6 fields, where the header names 5" },
+	};
+	static const char *const alike[] = {
+		TIMES
+		"|Constraints|User|JobName\na|1|1|1||u|x\na|2|1|1|p|q|u|x\n",
+		TIMES
+		"|User|JobName|Constraints\na|1|1|1|u|x|\na|2|1|1|u|x|p|q\n",
+		TIMES
+		"|Constraints|User|JobName\na|1|1|1||u|x|y\na|2|1|1||u|x|y\n",
+	};
+
+	assert_examples(examples);
+	for (size_t i = 0; i < G_N_ELEMENTS(alike); i++) {
+		g_autoptr(trace_t) trace = NULL;
+		const trace_job_t *jobs;
+
+		assert_true(g_file_set_contents(scratch, alike[i], -1, NULL));
+		trace = trace_read(PATHS(scratch), NULL, NULL);
+		jobs = (trace_job_t *) trace->jobs->data;
+		assert_int_equal(jobs[1].user, predictor_hash("u"));
+		assert_int_equal(jobs[1].name,
+				 predictor_hash(i < 2 ? "x" : "x|y"));
+	}
+}
+
+static void reads_what_other_tools_made_of_sacct(void **state G_GNUC_UNUSED)
+{
+	static const example_t examples[] = {
+		{ "\"JobID\"|\"JobName\"|\"Partition\"|\"Submit\"|\"Elapsed\"|"
+		  "\"NCPUS\"\n"
+		  "\"7\"|\"x|\"\"\ny\"|\"a\"|\"60\"|\"90\"|\"2\"\n",
+		  JOB_7 },
+		{ "JobID|" TIMES "\n7|\"a\"|60|90|2\n", JOB_7 },
+		{ "JobName|JobID|" TIMES "\n\"x|7|a|60|90|2\n$ x|8|a|61|90|2\n",
+		  JOBS_7_8 },
+		{ "JobID|" TIMES
+		  "\n7.0|a|60|90|2\n7.0||60|90|2\n8.00|a|61|90|2\n",
+		  JOBS_7_8 " steps=1" },
+		{ "JobID|" TIMES "\n1.2e+05|a|60|90|2\n",
+		  "120000 60-1 90/86400 2 a;" },
+		{ "[ada@login ~]$ sacct -P -o JobID,Partition,\\\n> "
+		  "Submit,Elapsed,NCPUS\n"
+		  "JobID|" TIMES
+		  "\n7|a|60|90|2\n# sacct -nP -o JobID,Partition | cat\n"
+		  "8|a|61|90|2\n[ada@login ~]$ \n",
+		  JOBS_7_8 },
+		{ "[ada@login ~]$ sacct --json\n{\"jobs\": [\n{}]}\n",
+		  ":3: a job has no time.submission; this is not the output of "
+		  "sacct --json" },
+		{ "$ cat log\n7 60 -1 90 2" SWF_TAIL, "7 60-1 90/90 2 p1;" },
+	};
+
+	assert_examples(examples);
+	assert_reads("$ sacct -nP -o a,b,c\n\"7\"|\"a\"|\"60\"|\"90\"|\"2\"\n",
+		     "JobID,Partition,Submit,Elapsed,NCPUS", JOB_7);
+}
+
+static void reads_fixed_widths(void **state G_GNUC_UNUSED)
+{
+#define FIXED                                                                  \
+	"JobID           JobName  Partition     Submit    Elapsed  Timelimit " \
+	"NCPUS \n"                                                             \
+	"------------ ---------- ---------- ---------- ---------- ---------- " \
+	"----- \n"
+	static const example_t examples[] = {
+		{ "$ sacct -o JobID,JobName,Partition\n" FIXED
+		  "7                 a|b c          a         60 10-00:00:00 "
+		  "12-00:30:+     2 \n"
+		  "7.batch           batch                    60 10-00:00:00   "
+		  "             2\n" FIXED
+		  "8                   x\ny          a         61   00:01:30 "
+		  "Partition+ 123456\n$ \n",
+		  "7 60-1 864000/1038600 2 a; 8 61-1 90/86400 123456 a; "
+		  "steps=1" },
+		{ FIXED "7            long name+          a         60   "
+			"00:01:30                2\n",
+		  JOB_7
+		  " :3: sacct cut JobName short to 'long name+', so names "
+		  "that begin alike count as one; export with sacct -P" },
+		{ FIXED "7                   c++ general-c+         60   "
+			"00:01:30                2\n",
+		  ":3: sacct cut Partition short to 'general-c+'; export with "
+		  "sacct -P" },
+		{ FIXED "12345678_10+          x          a         60   "
+			"00:01:30                2\n",
+		  ":3: sacct cut JobID short to '12345678_10+'; export with "
+		  "sacct -P" },
+		{ FIXED "7                     x          a         60   "
+			"00:01:30              1",
+		  ":3: the row does not line up with the dashes under the "
+		  "header; export with sacct -P" },
+		{ "Partition Submit Elapsed  AllocTRES TimelimitR\n"
+		  "--------- ------ ------- ---------- ----------\n"
+		  "        a     60      90 cpu=2,mem+          5\n"
+		  "        a     60      90 billing=2+          5\n",
+		  ":4: sacct cut AllocTRES short to 'billing=2+'; export with "
+		  "sacct -P" },
+	};
+
+	assert_examples(examples);
+}
+
+static void assert_two_read(const char *first, const char *second,
+			    const char *want)
+{
+	g_autofree char *got = NULL;
+
+	assert_true(g_file_set_contents(scratch, first, -1, NULL));
+	assert_true(g_file_set_contents(second_scratch, second, -1, NULL));
+	got = describe(PATHS(scratch, second_scratch), NULL);
+	if (!g_str_has_suffix(got, want))
+		assert_string_equal(got, want);
+}
+
+static void counts_a_job_in_two_files_once(void **state G_GNUC_UNUSED)
+{
+	assert_two_read(
+		"JobID|" TIMES "\n7|a|60|90|2\n",
+		"id,queue,submit,run,cpus\n7.0,a,60,90,2\n8,a,61,90,2\n",
+		JOBS_7_8 " duplicates=1");
+	assert_two_read(HEADER "5_1|a|10|20|30|1|FAILED\n",
+			HEADER
+			"5_1|a|10|20|30|1|FAILED\n5_2|a|10|20|30|1|FAILED\n"
+			"5_1|a|31|40|50|1|FAILED\n",
+			"5 10+10 10/86400 1 a; 5 10+10 10/86400 1 a; "
+			"5 31+9 10/86400 1 a; duplicates=1");
+	assert_two_read("; UnixStartTime: 1000\n1 5 0 9 2" SWF_TAIL,
+			"; UnixStartTime: 1002\n1 3 0 9 2" SWF_TAIL
+			"2 5 0 9 2" SWF_TAIL,
+			"1 1005+0 9/60 2 p1; 2 1007+0 9/60 2 p1; duplicates=1");
+	assert_two_read(TIMES "\na|1|9|1\n", TIMES "\na|2|9|1\n",
+			"2 1-1 9/86400 1 a; 2 2-1 9/86400 1 a;");
+	assert_two_read(TIMES "\na|1|9|1\n", "JobID|" TIMES "\n7|a|1|9|1\n",
+			"seem to hold the same jobs, but only a JobID column "
+			"in both can tell");
+}
+
+static void merges_any_two_formats(void **state G_GNUC_UNUSED)
+{
+	static const char *const files[] = {
+		"jobcomp.log",	    "export.csv",	"archive.swf",
+		"sacct-22.05.json", "sacct-24.11.json", "sacct.psv"
+	};
+	g_autofree char *sacct = fixture("sacct.psv");
+
+	for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+		g_autofree char *path = fixture(files[i]);
+		g_autofree char *got = describe(PATHS(path, sacct), NULL);
+
+		assert_true(g_str_has_prefix(
+			got, "11 1715846400+5 3600/7200 8 cpu; "
+			     "14 1715846520+60 600/31536000 2 cpu>big; "
+			     "12 1715848200+1805 90030/90030 4 cpu; steps="));
+		assert_true(g_str_has_suffix(got, " duplicates=3"));
+	}
+}
+
+static void knows_a_user_in_any_format(void **state G_GNUC_UNUSED)
+{
+	g_autofree char *log = fixture("jobcomp.log");
+	g_autoptr(trace_t) trace = NULL;
+	const trace_job_t *jobs;
+
+	assert_true(g_file_set_contents(
+		scratch, "JobID|User|" TIMES "\n7|ada|cpu|1|1|1\n", -1, NULL));
+	trace = trace_read(PATHS(scratch, log), NULL, NULL);
+	jobs = (trace_job_t *) trace->jobs->data;
+	assert_int_equal(jobs[0].user, jobs[1].user);
 }
 
 int main(void)
@@ -293,13 +584,25 @@ int main(void)
 		cmocka_unit_test(names_the_line_and_the_cause),
 		cmocka_unit_test(refuses_what_is_past_a_limit),
 		cmocka_unit_test(reads_gzip_to_its_end_or_fails),
+		cmocka_unit_test(counts_cpus_in_tres),
+		cmocka_unit_test(tells_queues_from_waits),
+		cmocka_unit_test(joins_the_lines_of_a_row),
+		cmocka_unit_test(finds_the_owner_of_a_bar),
+		cmocka_unit_test(reads_what_other_tools_made_of_sacct),
+		cmocka_unit_test(reads_fixed_widths),
+		cmocka_unit_test(counts_a_job_in_two_files_once),
+		cmocka_unit_test(merges_any_two_formats),
+		cmocka_unit_test(knows_a_user_in_any_format),
 	};
 	int failed;
 
 	g_setenv("TZ", "UTC", true);
 	g_close(g_file_open_tmp(NULL, &scratch, NULL), NULL);
+	g_close(g_file_open_tmp(NULL, &second_scratch, NULL), NULL);
 	failed = cmocka_run_group_tests(tests, NULL, NULL);
 	g_unlink(scratch);
+	g_unlink(second_scratch);
 	g_free(scratch);
+	g_free(second_scratch);
 	return failed;
 }

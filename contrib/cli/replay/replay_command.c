@@ -20,7 +20,7 @@ enum {
 typedef struct {
 	char *partitions, *policies, *params, *columns, *predictor, *schedule;
 	char *html, *generate;
-	const char *source; /* the file or the workload */
+	const char *source; /* the files or the workload */
 	int reservations, seed;
 	gboolean json;
 } options_t;
@@ -100,10 +100,10 @@ static bool parse_options(int *argc, char ***argv, options_t *options)
 		{ 0 }
 	};
 
-	return command_parse(argc, argv, entries, "TRACE",
+	return command_parse(argc, argv, entries, "TRACE...",
 			     "Replays a job history on a simulated cluster, "
-			     "under each policy.\nTRACE is a file, or - for "
-			     "standard input.",
+			     "under each policy.\nEach TRACE is a file, which "
+			     "may be compressed, or - for standard input.",
 			     examples);
 }
 
@@ -315,30 +315,42 @@ static int replay_generated(options_t *options, const GPtrArray *policies,
 	return replay_trace(options, policies, setup);
 }
 
+static int replay_files(options_t *options, const GPtrArray *policies,
+			replay_setup_t setup, char **paths)
+{
+	g_autofree char *source = g_strjoinv(", ", paths);
+	g_autoptr(GError) error = NULL;
+	g_autoptr(trace_t) trace = trace_read((const char *const *) paths,
+					      options->columns, &error);
+
+	if (!trace)
+		return command_fail(STATUS_FAILED, "%s", error->message);
+	for (size_t i = 0; i < trace->warnings->len; i++)
+		command_fail(STATUS_OK, "warning: %s",
+			     (char *) trace->warnings->pdata[i]);
+	options->source = source;
+	setup.trace = trace;
+	return replay_trace(options, policies, setup);
+}
+
 int replay_command(int argc, char **argv)
 {
 	g_auto(options_t) options = { .reservations = 1, .seed = 1 };
 	g_autoptr(GPtrArray) policies = NULL;
-	g_autoptr(trace_t) trace = NULL;
-	g_autoptr(GError) error = NULL;
 	replay_setup_t setup = { 0 };
 
 	if (!parse_options(&argc, &argv, &options))
 		return STATUS_USAGE;
-	if (argc != (options.generate ? 1 : 2))
+	if (options.generate ? argc != 1 : argc < 2)
 		return command_fail(
 			STATUS_USAGE,
-			"expected one trace or --generate; see --help");
+			"expected either traces or --generate; see --help");
 	policies = choose_policies(&options);
 	if (!policies || choose_backfill_and_guess(&options, &setup))
 		return STATUS_USAGE;
 	setup.seed = options.seed;
-	options.source = options.generate ? options.generate : argv[1];
+	options.source = options.generate;
 	if (options.generate)
 		return replay_generated(&options, policies, setup);
-	trace = trace_read(argv[1], options.columns, &error);
-	if (!trace)
-		return command_fail(STATUS_FAILED, "%s", error->message);
-	setup.trace = trace;
-	return replay_trace(&options, policies, setup);
+	return replay_files(&options, policies, setup, argv + 1);
 }

@@ -3,69 +3,23 @@
 #include <csv.h>
 #include <string.h>
 
-#include "contrib/cli/trace/record.h"
+#include "contrib/cli/trace/fixed_width.h"
+#include "contrib/cli/trace/parsable.h"
+#include "contrib/cli/trace/pasted.h"
 
 enum {
-	MAX_COLUMNS = 4096,
-	TITLE_LINES = 20, /* how far down the header may be */
-	NO_COLUMN = -1
+	TITLE_LINES = 20 /* how far down the header may be */
 };
 
 typedef struct {
-	reader_t *reader;
-	char delimiter;
-	size_t width; /* 0 until the columns are known */
-	int column_of[FIELD_COUNT];
-	GArray *free_text; /* the columns that may hold a '|' */
-	bool has_rows;
-
-	/* The current row */
-	char *cells[MAX_COLUMNS];
-	size_t count;
+	sheet_t *sheet;
+	bool is_quoted;	   /* although '|' parts the cells */
+	GString *previous; /* the line before, until the first row */
 
 	struct csv_parser csv;
 	GString *csv_text; /* the row's cells, each with a NUL */
 	size_t csv_bytes;  /* fed since the last row ended */
-} sheet_t;
-
-static bool is_free_text(const char *column)
-{
-	static const char *const names[] = {
-		"Comment",    "AdminComment", "SystemComment", "Constraints",
-		"SubmitLine", "WorkDir",      "Extra",	       "Licenses",
-	};
-
-	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-		if (!g_ascii_strcasecmp(column, names[i]))
-			return true;
-	return false;
-}
-
-static bool set_columns(sheet_t *sheet, char *const *names, size_t count)
-{
-	record_t present = { 0 };
-	int ranks[FIELD_COUNT] = { 0 }, rank;
-	field_t field;
-
-	sheet->width = count;
-	g_array_set_size(sheet->free_text, 0);
-	for (field = 0; field < FIELD_COUNT; field++)
-		sheet->column_of[field] = NO_COLUMN;
-	for (int i = 0; i < (int) count; i++) {
-		if (is_free_text(names[i]))
-			g_array_append_val(sheet->free_text, i);
-		if (!record_find_field(names[i], &field, &rank) ||
-		    (present.text[field] && ranks[field] <= rank))
-			continue;
-		present.text[field] = names[i];
-		ranks[field] = rank;
-		sheet->column_of[field] = i;
-	}
-	if (present.text[FIELD_NAME])
-		g_array_prepend_val(sheet->free_text,
-				    sheet->column_of[FIELD_NAME]);
-	return record_check_fields(sheet->reader, &present);
-}
+} splitter_t;
 
 /* Takes sacct's --format as it is, widths such as JobName%40 included. */
 static bool set_given_columns(sheet_t *sheet, const char *list)
@@ -74,140 +28,35 @@ static bool set_given_columns(sheet_t *sheet, const char *list)
 
 	for (char **name = names; *name; name++)
 		*strchrnul(g_strstrip(*name), '%') = '\0';
-	return set_columns(sheet, names, g_strv_length(names));
-}
-
-/* The column at wide spans the surplus cells, and the rest move up. */
-static bool add_row(sheet_t *sheet, int wide, size_t surplus)
-{
-	record_t record = { .loose_ids = sheet->delimiter != '|' };
-	g_autoptr(GString) joined = NULL;
-
-	if (surplus) {
-		joined = g_string_new(sheet->cells[wide]);
-		for (size_t i = 1; i <= surplus; i++)
-			g_string_append_printf(joined, "|%s",
-					       sheet->cells[wide + i]);
-	}
-	for (field_t field = 0; field < FIELD_COUNT; field++) {
-		int column = sheet->column_of[field];
-
-		if (joined && column == wide)
-			record.text[field] = joined->str;
-		else if (column != NO_COLUMN)
-			record.text[field] =
-				sheet->cells[column +
-					     (column > wide ? surplus : 0)];
-	}
-	return record_add(sheet->reader, &record);
-}
-
-/* The surplus belongs to the first free text with which the row makes sense. */
-static bool add_long_row(sheet_t *sheet)
-{
-	input_t *input = &sheet->reader->input;
-
-	for (size_t i = 0; i < sheet->free_text->len; i++) {
-		if (add_row(sheet, g_array_index(sheet->free_text, int, i),
-			    sheet->count - sheet->width))
-			return true;
-		g_clear_error(&input->error);
-	}
-	return false;
-}
-
-static void read_job(sheet_t *sheet)
-{
-	size_t count = sheet->count;
-	bool is_parsable = sheet->delimiter == '|';
-
-	/* --parsable ends each line with a delimiter, as some CSV does. */
-	if (!sheet->has_rows)
-		sheet->width += count == sheet->width + 1 &&
-				!*sheet->cells[count - 1] &&
-				(sheet->reader->columns || !is_parsable);
-	sheet->has_rows = true;
-	if (count == sheet->width)
-		add_row(sheet, NO_COLUMN, 0);
-	else if (count < sheet->width || !is_parsable || !add_long_row(sheet))
-		input_fail(&sheet->reader->input,
-			   "%zu fields, where %s names %zu", count,
-			   sheet->reader->columns ? "--columns" : "the header",
-			   sheet->width);
-}
-
-static bool is_header(const sheet_t *sheet)
-{
-	int known = 0, rank;
-	field_t field;
-
-	for (size_t i = 0; i < sheet->count; i++)
-		known += record_find_field(sheet->cells[i], &field, &rank);
-	return known >= 2;
-}
-
-/* A header may come again, where several exports were joined. */
-static void read_row(sheet_t *sheet)
-{
-	bool has_number = false, has_text = false;
-
-	for (size_t i = 0; i < sheet->count && !has_number; i++) {
-		has_number = g_ascii_isdigit(*sheet->cells[i]);
-		has_text |= *sheet->cells[i] != '\0';
-	}
-	if (!has_text || sheet->reader->input.error)
-		return;
-	if (!has_number && is_header(sheet)) {
-		if (!sheet->reader->columns)
-			set_columns(sheet, sheet->cells, sheet->count);
-	} else if (sheet->width &&
-		   (has_number || sheet->has_rows || !sheet->reader->columns)) {
-		read_job(sheet);
-	}
-}
-
-static bool add_cell(sheet_t *sheet, char *cell, char *end)
-{
-	if (sheet->count == MAX_COLUMNS)
-		return input_fail(&sheet->reader->input, "more than %d fields",
-				  MAX_COLUMNS);
-	while (end > cell && end[-1] == ' ')
-		end--;
-	*end = '\0';
-	while (*cell == ' ')
-		cell++;
-	sheet->cells[sheet->count++] = cell;
-	return true;
-}
-
-static void split_parsable(sheet_t *sheet, char *line)
-{
-	bool more = true;
-
-	for (sheet->count = 0; more;) {
-		char *end = strchrnul(line, '|');
-
-		more = *end != '\0';
-		if (!add_cell(sheet, line, end))
-			return;
-		line = end + 1;
-	}
-	read_row(sheet);
+	return sheet_set_columns(sheet, names, g_strv_length(names));
 }
 
 static void on_csv_cell(void *text, size_t size, void *context)
 {
-	sheet_t *sheet = context;
+	splitter_t *splitter = context;
 
-	g_string_append_len(sheet->csv_text, text ? text : "", size + 1);
+	g_string_append_len(splitter->csv_text, text ? text : "", size + 1);
+}
+
+static void add_csv_row(sheet_t *sheet)
+{
+	record_t record;
+
+	if (sheet->count != sheet->width) {
+		sheet_fail_width(sheet, sheet->count);
+		return;
+	}
+	record = sheet_record(sheet);
+	record_add(sheet->reader, &record);
 }
 
 static void on_csv_row(int terminator G_GNUC_UNUSED, void *context)
 {
-	sheet_t *sheet = context;
-	GString *text = sheet->csv_text;
+	splitter_t *splitter = context;
+	sheet_t *sheet = splitter->sheet;
+	GString *text = splitter->csv_text;
 
-	sheet->count = sheet->csv_bytes = 0;
+	sheet->count = splitter->csv_bytes = 0;
 	for (char *cell = text->str; cell < text->str + text->len;) {
 		char *end = cell + strlen(cell);
 
@@ -215,24 +64,25 @@ static void on_csv_row(int terminator G_GNUC_UNUSED, void *context)
 		if (sheet->delimiter == ';' &&
 		    !cell[strspn(cell, "0123456789,")])
 			g_strdelimit(cell, ",", '.');
-		add_cell(sheet, cell, end);
+		sheet_add_cell(sheet, cell, end);
 		cell = end + 1;
 	}
-	read_row(sheet);
+	if (sheet_classify_row(sheet))
+		add_csv_row(sheet);
 	g_string_truncate(text, 0);
 }
 
-static void split_csv(sheet_t *sheet, char *line)
+static void split_csv(splitter_t *splitter, char *line)
 {
 	size_t size = strlen(line);
 
 	line[size++] = '\n';
-	sheet->csv_bytes += size;
-	csv_set_delim(&sheet->csv, sheet->delimiter);
-	if (csv_parse(&sheet->csv, line, size, on_csv_cell, on_csv_row,
-		      sheet) != size)
-		input_fail(&sheet->reader->input, "%s",
-			   csv_strerror(csv_error(&sheet->csv)));
+	splitter->csv_bytes += size;
+	csv_set_delim(&splitter->csv, splitter->sheet->delimiter);
+	if (csv_parse(&splitter->csv, line, size, on_csv_cell, on_csv_row,
+		      splitter) != size)
+		input_fail(&splitter->sheet->reader->input, "%s",
+			   csv_strerror(csv_error(&splitter->csv)));
 }
 
 /* In this order, since lists of nodes and resources hold commas. */
@@ -248,29 +98,85 @@ static void choose_delimiter(sheet_t *sheet, const char *line)
 		sheet->delimiter = '|';
 }
 
-static void read_lines(sheet_t *sheet)
+/* sacct quotes nothing, and no heading or partition has quotes of its own. */
+static bool shows_quoting(const sheet_t *sheet, const char *line)
 {
+	g_auto(GStrv) cells = g_strsplit(line, "|", MAX_COLUMNS);
+	size_t column = sheet->width ? sheet->column_of[FIELD_PARTITION] : 1;
+
+	return column < g_strv_length(cells) &&
+	       *g_strstrip(cells[column]) == '"' &&
+	       g_str_has_suffix(cells[column] + 1, "\"");
+}
+
+static void choose_splitting(splitter_t *splitter, const char *line)
+{
+	sheet_t *sheet = splitter->sheet;
+
+	if (!sheet->width || !sheet->delimiter)
+		choose_delimiter(sheet, line);
+	splitter->is_quoted = (splitter->is_quoted && sheet->width) ||
+			      shows_quoting(sheet, line);
+	g_string_assign(splitter->previous, line);
+}
+
+/* A row of the right width is a job, whatever its first cell looks like. */
+static bool is_command(const sheet_t *sheet, const char *line)
+{
+	return !(g_ascii_isdigit(*line) && sheet->has_rows) &&
+	       pasted_is_command(line) &&
+	       (!sheet->width ||
+		parsable_count_cells(line, sheet->delimiter
+						   ? sheet->delimiter
+						   : '|') != sheet->width);
+}
+
+/* Returns false if it has dealt with the line, which starts no row. */
+static bool begin_row(splitter_t *splitter, const char *line)
+{
+	sheet_t *sheet = splitter->sheet;
+
+	if (!line[strspn(line, BLANKS)])
+		return false;
+	if (is_command(sheet, line)) {
+		pasted_skip_rest(&sheet->reader->input, line);
+		return false;
+	}
+	if (*line == '#' && sheet->width &&
+	    !(sheet_is_free_text(sheet, 0) &&
+	      parsable_count_cells(line, sheet->delimiter) >= sheet->width))
+		return false;
+	if (sheet->has_rows)
+		return true;
+	if (fixed_width_begins(splitter->previous->str, line)) {
+		fixed_width_read(sheet, splitter->previous->str, line);
+		return false;
+	}
+	choose_splitting(splitter, line);
+	return sheet->delimiter;
+}
+
+static void read_lines(splitter_t *splitter)
+{
+	sheet_t *sheet = splitter->sheet;
 	input_t *input = &sheet->reader->input;
-	size_t row_line = 0;
+	size_t row_line = 0, last_title = input->line + TITLE_LINES;
 	char *line;
 
-	while ((sheet->width || input->line < TITLE_LINES) &&
-	       sheet->csv_bytes <= TRACE_MAX_RECORD &&
+	while ((sheet->width || input->line < last_title) &&
+	       splitter->csv_bytes <= TRACE_MAX_RECORD &&
 	       (line = input_line(input))) {
-		if (!sheet->csv_bytes) {
+		if (!splitter->csv_bytes) {
 			row_line = input->line;
-			if (!line[strspn(line, BLANKS)] ||
-			    (*line == '#' && sheet->width))
+			if (!begin_row(splitter, line))
 				continue;
-			if (!sheet->width || !sheet->delimiter)
-				choose_delimiter(sheet, line);
 		}
-		if (sheet->delimiter == '|')
-			split_parsable(sheet, line);
-		else if (sheet->delimiter)
-			split_csv(sheet, line);
+		if (sheet->delimiter == '|' && !splitter->is_quoted)
+			parsable_read_row(sheet, line);
+		else
+			split_csv(splitter, line);
 	}
-	if (sheet->csv_bytes) {
+	if (splitter->csv_bytes) {
 		input->line = row_line;
 		input_fail(input, "a quote is never closed");
 	}
@@ -280,31 +186,36 @@ static void fail_without_header(sheet_t *sheet)
 {
 	input_t *input = &sheet->reader->input;
 
-	input->line = 1;
-	if (sheet->delimiter)
+	input->line = MAX(sheet->likely_header.line, 1);
+	if (sheet->likely_header.missing)
+		input_fail(input,
+			   "%s; rename the columns, or name them all in order "
+			   "with --columns",
+			   sheet->likely_header.missing);
+	else if (sheet->delimiter)
 		input_fail(input,
 			   "no header names the columns; give them as in "
 			   "--columns JobID,Partition,Submit,...");
 	else
-		input_fail(input, "not SWF, sacct --parsable2, sacct --json, "
-				  "jobcomp/filetxt or CSV");
+		input_fail(input, "not SWF, sacct's table with its header, "
+				  "sacct --json, jobcomp/filetxt or CSV");
 }
 
 void delimited_read(reader_t *reader)
 {
-	g_autofree sheet_t *sheet = g_new0(sheet_t, 1);
-	g_autoptr(GArray) free_text = g_array_new(false, false, sizeof(int));
+	g_autoptr(sheet_t) sheet = sheet_new(reader);
+	g_autoptr(GString) previous = g_string_new("");
 	g_autoptr(GString) csv_text = g_string_new("");
+	splitter_t splitter = { .sheet = sheet,
+				.previous = previous,
+				.csv_text = csv_text };
 
-	sheet->reader = reader;
-	sheet->free_text = free_text;
-	sheet->csv_text = csv_text;
-	csv_init(&sheet->csv, CSV_APPEND_NULL | CSV_REPALL_NL);
+	csv_init(&splitter.csv, CSV_APPEND_NULL | CSV_REPALL_NL);
 	/* libcsv grows a cell by this much at a time. */
-	csv_set_blk_size(&sheet->csv, TRACE_MAX_RECORD / 16);
+	csv_set_blk_size(&splitter.csv, TRACE_MAX_RECORD / 16);
 	if (!reader->columns || set_given_columns(sheet, reader->columns))
-		read_lines(sheet);
+		read_lines(&splitter);
 	if (!sheet->width)
 		fail_without_header(sheet);
-	csv_free(&sheet->csv);
+	csv_free(&splitter.csv);
 }

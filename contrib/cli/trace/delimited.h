@@ -1,4 +1,4 @@
-/* Tables of named columns: sacct --parsable2, which has no quoting, and CSV. */
+/* Tables of named columns: finds the header, and how the cells are parted. */
 #ifndef SPILLWAY_TRACE_DELIMITED_H
 #define SPILLWAY_TRACE_DELIMITED_H
 

@@ -4,7 +4,12 @@
 
 #include "contrib/cli/trace/reader.h"
 
+#define JOBCOMP_START "JobId="
+
 /* Reads to the end of the input, or to its first error. */
 void jobcomp_read(reader_t *reader);
+
+/* Makes the log's "ada(1001)" one user with "ada" and "1001" of other files. */
+void jobcomp_unify_users(const reader_t *reader);
 
 #endif

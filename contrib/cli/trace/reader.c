@@ -82,6 +82,9 @@ bool reader_add(reader_t *reader, const finished_job_t *job)
 		return false;
 	reader->trace->assumed_limits += job->limit <= 0;
 	g_array_append_val(reader->trace->jobs, kept);
+	if (reader->overlap)
+		overlap_note(reader->overlap, job->names,
+			     job->submit - job->held, job->limit <= 0);
 	return true;
 }
 

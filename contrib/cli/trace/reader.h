@@ -3,6 +3,8 @@
 #define SPILLWAY_TRACE_READER_H
 
 #include "contrib/cli/trace/input.h"
+#include "contrib/cli/trace/overlap.h"
+#include "contrib/cli/trace/queue_column.h"
 #include "contrib/cli/trace/trace.h"
 #include "contrib/cli/trace/values.h"
 
@@ -14,14 +16,22 @@ typedef struct {
 	trace_t *trace;
 	const char *columns;	/* --columns, or NULL */
 	GHashTable *partitions; /* name to index */
-	GHashTable *seen;	/* fingerprints of the jobs so far */
 	calendar_t *calendar;
-	char *cluster; /* the first that a job named */
+	char *cluster;		  /* the first that a job named */
+	overlap_t *overlap;	  /* NULL if there can be only one file */
+	GHashTable *user_aliases; /* see jobcomp_unify_users() */
+
+	/* Of the current file */
+	GHashTable *seen; /* fingerprints of the jobs so far */
+	queue_column_t queue;
+	uint64_t last_plain_id; /* the last that was written without ".0" */
 } reader_t;
 
 /* A job that ran to its end. An unknown wait or limit is negative. */
 typedef struct {
 	uint64_t id;
+	job_names_t names;
+	double held; /* from its submission until submit */
 	double submit, wait, run, limit, cpus;
 	uint32_t user, name, array;
 	const char *ran_in;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "contrib/cli/trace/job_id.h"
 #include "model/comment.h"
 #include "model/duration.h"
 #include "model/predictor.h"
@@ -11,6 +12,7 @@ static const char *const column_names[FIELD_COUNT][10] = {
 	[FIELD_ID] = { "JobID", "id_job", "job_number", "job", "id" },
 	[FIELD_RAW_ID] = { "JobIDRaw" },
 	[FIELD_ARRAY] = { "ArrayJobID", "id_array_job" },
+	[FIELD_TASK] = { "ArrayTaskID", "id_array_task" },
 	[FIELD_CLUSTER] = { "Cluster" },
 	[FIELD_PARTITION] = { "Partition", "partition_name", "queue" },
 	[FIELD_USER] = { "User", "user_name", "UID", "user_id", "id_user" },
@@ -18,7 +20,8 @@ static const char *const column_names[FIELD_COUNT][10] = {
 	[FIELD_COMMENT] = { "AdminComment" },
 	[FIELD_STATE] = { "State", "job_state", "status" },
 	[FIELD_NODES] = { "NodeList" },
-	[FIELD_TRES] = { "AllocTRES" },
+	[FIELD_TRES] = { "AllocTRES", "tres_alloc", "tres_alloc_str" },
+	[FIELD_REQUESTED_TRES] = { "ReqTRES", "tres_req", "tres_req_str" },
 	[FIELD_CPUS] = { "NCPUS", "AllocCPUS", "cpus_alloc", "ProcCnt", "cpus",
 			 "num_cpus", "cores", "processors", "procs" },
 	[FIELD_REQUESTED_CPUS] = { "ReqCPUS", "cpus_req", "processors_req" },
@@ -56,7 +59,7 @@ typedef struct {
 	double number[FIELD_COUNT];
 } parsed_t;
 
-static bool same_name(const char *a, const char *b)
+bool record_same_name(const char *a, const char *b)
 {
 	for (;; a++, b++) {
 		while (*a && !g_ascii_isalnum(*a))
@@ -72,27 +75,38 @@ bool record_find_field(const char *column, field_t *field, int *rank)
 {
 	for (*field = 0; *field < FIELD_COUNT; ++*field)
 		for (*rank = 0; column_names[*field][*rank]; ++*rank)
-			if (same_name(column, column_names[*field][*rank]))
+			if (record_same_name(column,
+					     column_names[*field][*rank]))
 				return true;
 	return false;
 }
 
-bool record_check_fields(reader_t *reader, const record_t *record)
+const char *record_field_name(field_t field)
+{
+	return column_names[field][0];
+}
+
+char *record_missing_columns(const record_t *record)
 {
 	const char *const *has = record->text;
-	const char *missing = NULL;
+	const char *missing[5] = { NULL };
+	g_autofree char *list = NULL;
+	size_t count = 0;
 
 	if (!has[FIELD_PARTITION])
-		missing = "Partition";
-	else if (!has[FIELD_SUBMIT] && !has[FIELD_ELIGIBLE])
-		missing = "Submit or Eligible";
-	else if (!has[FIELD_ELAPSED] && !(has[FIELD_START] && has[FIELD_END]))
-		missing = "Elapsed, or Start and End";
-	else if (!has[FIELD_CPUS] && !has[FIELD_TRES] &&
-		 !has[FIELD_REQUESTED_CPUS])
-		missing = "NCPUS, AllocCPUS, AllocTRES or ReqCPUS";
-	return !missing ||
-	       input_fail(&reader->input, "missing column: %s", missing);
+		missing[count++] = "Partition";
+	if (!has[FIELD_SUBMIT] && !has[FIELD_ELIGIBLE])
+		missing[count++] = "Submit (or Eligible)";
+	if (!has[FIELD_ELAPSED] && !(has[FIELD_START] && has[FIELD_END]))
+		missing[count++] = "Elapsed (or Start and End)";
+	if (!has[FIELD_CPUS] && !has[FIELD_TRES] &&
+	    !has[FIELD_REQUESTED_CPUS] && !has[FIELD_REQUESTED_TRES])
+		missing[count++] = "NCPUS (or AllocTRES, ReqCPUS or ReqTRES)";
+	if (!count)
+		return NULL;
+	list = g_strjoinv(", ", (char **) missing);
+	return g_strdup_printf("missing column%s: %s", count > 1 ? "s" : "",
+			       list);
 }
 
 /* A history in seconds starts near 0 or in our times, not on day 45428.33. */
@@ -124,6 +138,14 @@ static const char *parse_value(reader_t *reader, field_t field,
 	return value_duration(text, field == FIELD_LIMIT ? 60 : 1, number)
 		       ? NULL
 		       : "a length of time such as 1-12:30:00";
+}
+
+bool record_can_read(reader_t *reader, field_t field, const char *text)
+{
+	double number;
+
+	return value_kinds[field] == VALUE_TEXT || value_is_missing(text) ||
+	       !parse_value(reader, field, text, &number);
 }
 
 static bool parse_numbers(reader_t *reader, parsed_t *job)
@@ -159,17 +181,35 @@ static const char *after_key(const char *text, const char *key, char separator)
 	return NULL;
 }
 
-static double job_cpus(const parsed_t *job)
+/* slurmdbd's own tables have numbers for names, and CPUs are number 1. */
+static bool read_tres(reader_t *reader, const parsed_t *job, field_t field,
+		      double *cpus)
 {
-	const char *count;
-	double cpus = job->number[FIELD_CPUS];
+	const char *tres = job->text[field], *count, *end;
 
-	if (cpus > 0)
-		return cpus;
-	count = after_key(job->text[FIELD_TRES], "cpu=", ',');
-	if (count && value_scan_number(count, &cpus) && cpus > 0)
-		return cpus;
-	return job->number[FIELD_REQUESTED_CPUS];
+	if (*cpus > 0 || !tres || value_is_missing(tres))
+		return true;
+	count = after_key(tres, "cpu=", ',');
+	if (!count)
+		count = after_key(tres, "1=", ',');
+	end = count ? value_scan_number(count, cpus) : NULL;
+	if (count ? end && (!*end || *end == ',') : strchr(tres, '=') != NULL)
+		return true;
+	return input_fail(&reader->input,
+			  "%s is '%.40s', not a list such as cpu=8,mem=4G or "
+			  "1=8,2=4096",
+			  record_field_name(field), tres);
+}
+
+/* What a job was given goes before what it asked for. */
+static bool set_cpus(reader_t *reader, const parsed_t *job, double *cpus)
+{
+	*cpus = job->number[FIELD_CPUS];
+	if (!read_tres(reader, job, FIELD_TRES, cpus))
+		return false;
+	if (*cpus <= 0)
+		*cpus = job->number[FIELD_REQUESTED_CPUS];
+	return read_tres(reader, job, FIELD_REQUESTED_TRES, cpus);
 }
 
 /* Elapsed leaves out suspensions, and a change of the clocks. */
@@ -194,14 +234,24 @@ static bool state_is(const parsed_t *job, const char *name, const char *code)
 		!strcmp(state, code));
 }
 
-static bool is_step(const record_t *record)
+/*
+ * "12.0" is a step, or job 12 as a data frame writes it. A step has no
+ * partition, or else it follows its job, "12".
+ */
+static bool is_step(reader_t *reader, const record_t *record)
 {
 	const char *id = record->text[FIELD_ID] ? record->text[FIELD_ID]
 						: record->text[FIELD_RAW_ID];
-	const char *dot = id ? strchr(id, '.') : NULL;
 
-	return dot && !(record->loose_ids && *record->text[FIELD_PARTITION] &&
-			!strcmp(dot, ".0"));
+	if (!id)
+		return false;
+	if (!strchr(id, '.')) {
+		reader->last_plain_id = job_id_number(id) + 1;
+		return false;
+	}
+	return !job_id_is_whole(id) ||
+	       value_is_missing(record->text[FIELD_PARTITION]) ||
+	       reader->last_plain_id == job_id_number(id) + 1;
 }
 
 static bool is_unfinished(const parsed_t *job, double run)
@@ -253,6 +303,8 @@ static void set_times(const parsed_t *job, finished_job_t *finished)
 					   : start;
 	if (start >= 0)
 		finished->wait = start - finished->submit;
+	if (at[FIELD_SUBMIT] >= 0)
+		finished->held = MAX(finished->submit - at[FIELD_SUBMIT], 0);
 }
 
 static uint32_t hash_or_zero(const char *text)
@@ -260,27 +312,17 @@ static uint32_t hash_or_zero(const char *text)
 	return text && *text ? predictor_hash(text) : 0;
 }
 
-/* An array's task is "12_3" and a heterogeneous job's part is "12+3". */
 static void set_identity(const reader_t *reader, const parsed_t *job,
 			 finished_job_t *finished)
 {
 	const char *const *text = job->text;
-	char *end;
 
 	finished->user = hash_or_zero(text[FIELD_USER]);
 	finished->name = hash_or_zero(text[FIELD_NAME]);
 	finished->id = reader->input.line;
-	if (text[FIELD_ID] && g_ascii_isdigit(*text[FIELD_ID])) {
-		finished->id = strtoull(text[FIELD_ID], &end, 10);
-		if (*end == '_')
-			finished->array = finished->id;
-		if (*end == '+')
-			finished->id += strtoull(end + 1, NULL, 10);
-	}
-	if (text[FIELD_RAW_ID] && g_ascii_isdigit(*text[FIELD_RAW_ID]))
-		finished->id = strtoull(text[FIELD_RAW_ID], NULL, 10);
-	if (text[FIELD_ARRAY] && g_ascii_isdigit(*text[FIELD_ARRAY]))
-		finished->array = strtoull(text[FIELD_ARRAY], NULL, 10);
+	job_id_read(text[FIELD_ID], finished);
+	job_id_read_raw(text[FIELD_RAW_ID], finished);
+	job_id_read_array(text[FIELD_ARRAY], text[FIELD_TASK], finished);
 }
 
 /* Two clusters often both have a "batch", which must not become one. */
@@ -303,15 +345,13 @@ static bool seen_before(reader_t *reader, const record_t *record,
 			const finished_job_t *job)
 {
 	const uint64_t parts[] = { job->id, job->submit, job->wait + 1,
-				   hash_or_zero(record->text[FIELD_ID]) };
+				   job->names.label };
 	uint64_t print = 0;
 
 	if (record->loose_ids)
 		return false;
-	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-		print = (print ^ parts[i]) * 0x9e3779b97f4a7c15U;
-		print ^= print >> 32;
-	}
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+		print = overlap_mix(print, parts[i]);
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only a key. */
 	return !g_hash_table_add(reader->seen, GSIZE_TO_POINTER(print));
 }
@@ -342,6 +382,10 @@ static bool add_finished(reader_t *reader, const record_t *record,
 		return false;
 	if (seen_before(reader, record, job))
 		return reader_skip(reader, SKIP_DUPLICATE);
+	if (reader->queue.is_partition)
+		queue_column_note(&reader->queue, partition,
+				  job->wait < 0 ? -1 : job->wait + job->held,
+				  reader->input.line);
 	job->ran_in = ran_in;
 	job->home = home && *home ? home : NULL;
 	return reader_add(reader, job);
@@ -352,7 +396,7 @@ bool record_add(reader_t *reader, const record_t *record)
 	parsed_t job = { .text = record->text };
 	finished_job_t finished = { 0 };
 
-	if (is_step(record))
+	if (is_step(reader, record))
 		return reader_skip(reader, SKIP_STEP);
 	if (!parse_numbers(reader, &job))
 		return false;
@@ -364,7 +408,8 @@ bool record_add(reader_t *reader, const record_t *record)
 		return reader_skip(reader, SKIP_UNFINISHED);
 	if (never_ran(&job, finished.run))
 		return reader_skip(reader, SKIP_NEVER_RAN);
-	finished.cpus = job_cpus(&job);
+	if (!set_cpus(reader, &job, &finished.cpus))
+		return false;
 	set_times(&job, &finished);
 	set_identity(reader, &job, &finished);
 	return add_finished(reader, record, &finished);

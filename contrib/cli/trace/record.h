@@ -8,6 +8,7 @@ typedef enum {
 	FIELD_ID,
 	FIELD_RAW_ID,
 	FIELD_ARRAY,
+	FIELD_TASK,
 	FIELD_CLUSTER,
 	FIELD_PARTITION,
 	FIELD_USER,
@@ -16,6 +17,7 @@ typedef enum {
 	FIELD_STATE,
 	FIELD_NODES,
 	FIELD_TRES,
+	FIELD_REQUESTED_TRES,
 	FIELD_CPUS,
 	FIELD_REQUESTED_CPUS,
 	FIELD_SUBMIT,
@@ -31,7 +33,7 @@ typedef enum {
 
 typedef struct {
 	const char *text[FIELD_COUNT]; /* NULL where the file has none */
-	bool loose_ids; /* not Slurm's own: they may repeat, or end in ".0" */
+	bool loose_ids;		       /* not Slurm's own: they may repeat */
 } record_t;
 
 /*
@@ -40,8 +42,14 @@ typedef struct {
  */
 bool record_find_field(const char *column, field_t *field, int *rank);
 
-/* Fails unless the record has the fields that a replay needs. */
-bool record_check_fields(reader_t *reader, const record_t *record);
+bool record_same_name(const char *a, const char *b);
+const char *record_field_name(field_t field);
+
+/* Returns a message if the record lacks fields that a replay needs, or NULL. */
+char *record_missing_columns(const record_t *record);
+
+/* Whether record_add() would take this text for the field. */
+bool record_can_read(reader_t *reader, field_t field, const char *text);
 
 /* Adds the job or counts why not. On failure it has done neither. */
 bool record_add(reader_t *reader, const record_t *record);

@@ -3,6 +3,7 @@
 #include <json.h>
 #include <string.h>
 
+#include "contrib/cli/trace/pasted.h"
 #include "contrib/cli/trace/record.h"
 
 /* Slurm's marks for a 32-bit number that is unset or infinite. */
@@ -14,6 +15,7 @@ static const struct {
 } paths[FIELD_COUNT] = {
 	[FIELD_ID] = { "job_id", NULL },
 	[FIELD_ARRAY] = { "array", "job_id" },
+	[FIELD_TASK] = { "array", "task_id" },
 	[FIELD_CLUSTER] = { "cluster", NULL },
 	[FIELD_PARTITION] = { "partition", NULL },
 	[FIELD_USER] = { "user", NULL },
@@ -234,12 +236,19 @@ static bool read_document(reader_t *reader, json_tokener *tokener)
 	return false;
 }
 
+static bool has_document(input_t *input)
+{
+	if (peek(input))
+		pasted_skip_commands(input);
+	return peek(input);
+}
+
 void sacct_json_read(reader_t *reader)
 {
 	json_tokener *tokener = json_tokener_new();
 
-	reader->input.line = 1;
-	while (peek(&reader->input) && read_document(reader, tokener))
+	reader->input.line++;
+	while (has_document(&reader->input) && read_document(reader, tokener))
 		;
 	json_tokener_free(tokener);
 }

@@ -54,6 +54,17 @@ static bool parse_fields(input_t *input, const char *line, double *fields)
 	return true;
 }
 
+static void read_epoch(reader_t *reader, const char *comment)
+{
+	const char *key = "UnixStartTime:", *at = strstr(comment, key);
+	double epoch;
+
+	if (reader->overlap && at &&
+	    value_scan_number(at + strlen(key), &epoch) && epoch >= 0 &&
+	    epoch <= UINT32_MAX)
+		overlap_set_epoch(reader->overlap, epoch);
+}
+
 /* names maps a partition's number to its name. */
 static void read_comment(char *comment, GHashTable *names)
 {
@@ -100,6 +111,7 @@ static bool add_job(reader_t *reader, const double *fields, GHashTable *names)
 	bool allocated = fields[SWF_CPUS] > 0;
 	finished_job_t job = {
 		.id = MAX(fields[SWF_ID], 0),
+		.names.number = MAX(fields[SWF_ID] + 1, 0),
 		.submit = fields[SWF_SUBMIT],
 		.wait = fields[SWF_WAIT],
 		.run = run,
@@ -134,9 +146,12 @@ void swf_read(reader_t *reader)
 	while ((line = input_line(&reader->input))) {
 		while (is_blank(*line))
 			line++;
-		if (*line == ';' || *line == '#')
+		if (*line == ';' || *line == '#') {
+			read_epoch(reader, line);
 			read_comment(line, names);
-		else if (*line && parse_fields(&reader->input, line, fields))
+		} else if (*line &&
+			   parse_fields(&reader->input, line, fields)) {
 			add_job(reader, fields, names);
+		}
 	}
 }

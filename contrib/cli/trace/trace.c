@@ -17,6 +17,7 @@ trace_t *trace_new(void)
 
 	trace->jobs = g_array_new(false, false, sizeof(trace_job_t));
 	trace->partitions = g_ptr_array_new_with_free_func(g_free);
+	trace->warnings = g_ptr_array_new_with_free_func(g_free);
 	return trace;
 }
 
@@ -26,5 +27,6 @@ void trace_free(trace_t *trace)
 		return;
 	g_array_unref(trace->jobs);
 	g_ptr_array_unref(trace->partitions);
+	g_ptr_array_unref(trace->warnings);
 	g_free(trace);
 }

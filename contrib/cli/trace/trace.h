@@ -45,6 +45,7 @@ enum {
 typedef struct {
 	GArray *jobs;	       /* trace_job_t by submit, ties in file order */
 	GPtrArray *partitions; /* names */
+	GPtrArray *warnings;   /* messages, fit to print */
 	size_t skipped[SKIP_REASONS];
 	size_t assumed_limits; /* jobs with no recorded time limit */
 } trace_t;

@@ -2,8 +2,11 @@
 
 #include <string.h>
 
+#include "contrib/cli/command.h"
+#include "contrib/cli/table.h"
 #include "contrib/cli/trace/delimited.h"
 #include "contrib/cli/trace/jobcomp.h"
+#include "contrib/cli/trace/pasted.h"
 #include "contrib/cli/trace/sacct_json.h"
 #include "contrib/cli/trace/swf.h"
 
@@ -53,18 +56,32 @@ static void sort_partitions(const reader_t *reader)
 	}
 }
 
-static void fail_without_jobs(reader_t *reader)
+static char *describe_files(const char *const *paths)
+{
+	g_autoptr(GString) names = g_string_new("");
+
+	for (; *paths; paths++)
+		g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+				       strcmp(*paths, "-") ? *paths
+							   : "standard input");
+	return table_harmless(names->str);
+}
+
+static bool check_has_jobs(const trace_t *trace, const char *const *paths,
+			   GError **error)
 {
 	g_autoptr(GString) reasons = g_string_new("");
+	g_autofree char *files = describe_files(paths);
 
 	for (int i = 0; i < SKIP_REASONS; i++)
-		if (reader->trace->skipped[i])
+		if (trace->skipped[i])
 			g_string_append_printf(reasons, "%s %zu %s",
 					       reasons->len ? "," : "; skipped",
-					       reader->trace->skipped[i],
+					       trace->skipped[i],
 					       trace_skip_reasons[i].meaning);
-	reader->input.line = 0;
-	input_fail(&reader->input, "no finished job to replay%s", reasons->str);
+	return trace->jobs->len ||
+	       REFUSE(error, "%s: no finished job to replay%s", files,
+		      reasons->str);
 }
 
 /* Past its comments, SWF has numbers with only blanks between them. */
@@ -85,22 +102,65 @@ static bool looks_like_swf(const char *text)
 
 static void read_any_format(reader_t *reader)
 {
-	const char *start = reader->input.next;
+	const char *start;
 
-	start += strspn(start, BLANKS);
+	if (!reader->columns)
+		pasted_skip_commands(&reader->input);
+	start = reader->input.next + strspn(reader->input.next, BLANKS);
 	if (*start == '{' || *start == '[')
 		sacct_json_read(reader);
-	else if (g_str_has_prefix(start, "JobId="))
+	else if (g_str_has_prefix(start, JOBCOMP_START))
 		jobcomp_read(reader);
 	else if (!reader->columns && looks_like_swf(start))
 		swf_read(reader);
 	else
 		delimited_read(reader);
-	if (!reader->trace->jobs->len)
-		fail_without_jobs(reader);
 }
 
-trace_t *trace_read(const char *path, const char *columns, GError **error)
+/* It is the cause of any other error, such as too many partitions. */
+static void check_queue_column(reader_t *reader)
+{
+	if (!queue_column_holds_waits(&reader->queue))
+		return;
+	g_clear_error(&reader->input.error);
+	reader->input.line = reader->queue.line_of_most;
+	input_fail(&reader->input,
+		   "the column queue is the time from submit to start, not a "
+		   "partition; add a column Partition");
+}
+
+static void read_file(reader_t *reader)
+{
+	if (!reader->overlap && reader->input.file.member)
+		reader->overlap = overlap_new();
+	if (reader->overlap)
+		overlap_begin_file(reader->overlap, reader->input.name);
+	g_hash_table_remove_all(reader->seen);
+	reader->queue = (queue_column_t){ 0 };
+	reader->last_plain_id = 0;
+	read_any_format(reader);
+	check_queue_column(reader);
+}
+
+static bool read_paths(reader_t *reader, const char *const *paths,
+		       GError **error)
+{
+	for (; *paths; paths++) {
+		input_open(&reader->input, *paths);
+		while (input_next_file(&reader->input))
+			read_file(reader);
+		input_close(&reader->input);
+		if (reader->input.error) {
+			g_propagate_error(error, reader->input.error);
+			return false;
+		}
+	}
+	return !reader->overlap ||
+	       overlap_remove(reader->overlap, reader->trace, error);
+}
+
+trace_t *trace_read(const char *const *paths, const char *columns,
+		    GError **error)
 {
 	g_autoptr(trace_t) trace = trace_new();
 	g_autoptr(GHashTable) partitions =
@@ -109,18 +169,19 @@ trace_t *trace_read(const char *path, const char *columns, GError **error)
 			    .columns = columns,
 			    .partitions = partitions,
 			    .seen = g_hash_table_new(NULL, NULL),
-			    .calendar = calendar_new() };
+			    .user_aliases = g_hash_table_new(NULL, NULL),
+			    .calendar = calendar_new(),
+			    .overlap = paths[1] ? overlap_new() : NULL };
+	bool is_read = read_paths(&reader, paths, error);
 
-	if (input_open(&reader.input, path))
-		read_any_format(&reader);
-	input_close(&reader.input);
+	jobcomp_unify_users(&reader);
+	g_hash_table_unref(reader.user_aliases);
 	g_hash_table_unref(reader.seen);
 	calendar_free(reader.calendar);
 	g_free(reader.cluster);
-	if (reader.input.error) {
-		g_propagate_error(error, reader.input.error);
+	overlap_free(reader.overlap);
+	if (!is_read || !check_has_jobs(trace, paths, error))
 		return NULL;
-	}
 	sort_jobs(trace->jobs);
 	sort_partitions(&reader);
 	return g_steal_pointer(&trace);

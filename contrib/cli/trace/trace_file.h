@@ -1,13 +1,15 @@
-/* Reads a job history from a file, in whichever format that turns out to be. */
+/* Reads a job history from files, in whichever format each turns out to be. */
 #ifndef SPILLWAY_TRACE_TRACE_FILE_H
 #define SPILLWAY_TRACE_TRACE_FILE_H
 
 #include "contrib/cli/trace/trace.h"
 
 /*
- * path "-" is standard input. columns names those of a file with no header.
+ * paths ends with NULL, and "-" in it is standard input. columns names those
+ * of a file with no header.
  * Returns at least one job, or NULL. A job may have run for 0 seconds.
  */
-trace_t *trace_read(const char *path, const char *columns, GError **error);
+trace_t *trace_read(const char *const *paths, const char *columns,
+		    GError **error);
 
 #endif

@@ -9,6 +9,7 @@
 enum {
 	AT_MONTH = 5,
 	AT_DAY = 8,
+	AT_HOUR = 11,
 	AT_MINUTE = 14,
 	AT_SECOND = 17
 };
@@ -128,6 +129,20 @@ static bool parse_hour(GTimeZone *zone, const char *text, double *start)
 	return time;
 }
 
+static unsigned two_digits(const char *text)
+{
+	return 10 * (text[0] & 0xfU) + (text[1] & 0xfU);
+}
+
+/* Hours that are near in time never share a slot. */
+static unsigned slot_of_hour(const char *text)
+{
+	unsigned day =
+		31 * two_digits(text + AT_MONTH) + two_digits(text + AT_DAY);
+
+	return (24 * day + two_digits(text + AT_HOUR)) % CALENDAR_HOURS;
+}
+
 bool value_time(calendar_t *calendar, const char *text, double *seconds)
 {
 	char hour[LONGEST_DATE + 1];
@@ -144,7 +159,7 @@ bool value_time(calendar_t *calendar, const char *text, double *seconds)
 	    (hour[AT_SECOND - 1] == ':' &&
 	     !take_sixtieths(hour + AT_SECOND, &second)))
 		return false;
-	known = &calendar->hours[g_str_hash(hour) % CALENDAR_HOURS];
+	known = &calendar->hours[slot_of_hour(hour)];
 	if (strcmp(known->text, hour) != 0) {
 		if (!parse_hour(calendar->zone, hour, &known->start))
 			return false;
