@@ -49,7 +49,7 @@ figures() {
 	[[ $(figures months/april months/may) == "$want" ]]
 	[[ $(figures months.zip) == "$want" ]]
 	[[ $(figures months.tgz) == "$want" ]]
-	spillway replay months/* --json | jq -e '.skipped.duplicates == 2'
+	[[ $(spillway replay months/* --json | jq .skipped.duplicates) == 2 ]]
 	echo '1|2' >>months/april
 	zip -qr months.zip months
 	run -1 spillway replay months.zip

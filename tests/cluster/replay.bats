@@ -10,8 +10,9 @@ sizes_of() {
 		jq -r '.sizes | map("\(.name)=\(.cpus) \(.source)") | join(", ")'
 }
 
+# A short job's end reaches slurmdbd before its partition does.
 accounted() {
-	[[ $(sacct -aXn -j "$1" -o State) == *"$2"* ]]
+	[[ $(sacct -aXnP -j "$1" -o Partition,State) == "a|$2"* ]]
 }
 
 @test "sizes come from the cluster that has the history's partitions" {
@@ -26,19 +27,22 @@ accounted() {
 	sandbox start slurmctld
 }
 
-@test "sacct's table, its JSON and jobcomp give the same jobs" {
+@test "sacct's tables, its JSON and jobcomp give the same jobs" {
 	start_cluster --scheduler sched/backfill --accounting \
 		JobCompType=jobcomp/filetxt "JobCompLoc=$BATS_TEST_TMPDIR/jobcomp"
 	cancelled=$(submit -p a --hold)
-	ran=$(submit -p a -n 2 -J 'two words' --wrap 'sleep 1')
+	ran=$(submit -p a -n 2 -J $'a b|c\nd' --wrap 'sleep 1')
 	scancel "$cancelled"
 	wait_until accounted "$ran" COMPLETED
 	wait_until accounted "$cancelled" CANCELLED
 	sacct -aP -j "$ran,$cancelled" -o ALL >all
 	sacct -a -j "$ran,$cancelled" --json >json
-	for file in all json "$BATS_TEST_TMPDIR/jobcomp"; do
-		spillway replay "$file" --policy none --partitions a=4 --json |
-			jq -e '.skipped.never_ran == 1 and .assumed_limits == 0 and
-			(.policies[0] | .jobs == 1 and .utilisation == 0.5)'
+	sacct -a -j "$ran,$cancelled" -o JobID,JobName,Partition,Submit,Start,End,Timelimit,NCPUS,State >padded
+	for file in all padded json "$BATS_TEST_TMPDIR/jobcomp"; do
+		spillway replay "$file" --policy none --partitions a=4 --json >figures
+		jq -e '.skipped.never_ran == 1 and .assumed_limits == 0 and
+			(.policies[0] | .jobs == 1 and .utilisation == 0.5)' figures
 	done
+	spillway replay all padded json "$BATS_TEST_TMPDIR/jobcomp" --json >figures
+	jq -e '.skipped.duplicates == 3 and .policies[0].jobs == 1' figures
 }
