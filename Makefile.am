@@ -25,7 +25,7 @@ distclean-local:
 	rm -rf slurm-headers
 
 # Scripts and text; a folder goes in whole.
-EXTRA_DIST += contrib/lib docs tests/cluster tests/cli tests/configure.bats
+EXTRA_DIST += contrib/lib docs tests/cluster tests/cli tests/configure.bats tests/json.bash
 EXTRA_DIST += README.md CHANGELOG.md
 EXTRA_DIST += .ci/run .clang-format .clang-tidy
 EXTRA_DIST += contrib/bootstrap contrib/in-debian contrib/lint contrib/sandbox

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats sets stderr
 
 bats_require_minimum_version 1.5.0
+load ../json
 
 setup() {
 	history=$BATS_TEST_DIRNAME/../data/history
@@ -90,12 +91,12 @@ figures() {
 	run -0 spillway replay "$history/sacct.psv"
 	[[ $output == *"1 (job steps)"*"1 (unfinished)"*"1 (never ran)"* ]]
 	spillway replay "$history/sacct.psv" --json |
-		jq -e '.skipped | .steps == 1 and .unfinished == 1 and .never_ran == 1'
+		json_holds '.skipped | .steps == 1 and .unfinished == 1 and .never_ran == 1'
 }
 
 @test "a guest counts for its home" {
 	figures "$history/sacct.psv" |
-		jq -e '.[0].partitions | map({(.name): .jobs}) | add == {cpu: 3, big: 0}'
+		json_holds '.[0].partitions | map({(.name): .jobs}) | add == {cpu: 3, big: 0}'
 }
 
 @test "a broken line fails with the file, the line and the cause" {
@@ -109,12 +110,12 @@ figures() {
 @test "without a cluster, sizes come quietly from peak use" {
 	run -0 --separate-stderr spillway replay "$history/sacct.psv" --json
 	[[ -z $stderr ]]
-	jq -e '.sizes | map(.source) == ["peak use", "peak use"]' <<<"$output"
+	json_holds '.sizes | map(.source) == ["peak use", "peak use"]' <<<"$output"
 }
 
 @test "a Poisson workload has the chosen load and skew" {
 	spillway replay --generate poisson:load=0.3,skew=4,run=10m \
-		--partitions a=10,b=20,c=10 --policy none --json | jq -e '
+		--partitions a=10,b=20,c=10 --policy none --json | json_holds '
 		def near($want): (. / $want - 1 | fabs) < 0.05;
 		.policies[0] | .jobs == 100000 and (.utilisation | near(0.3)) and
 		(.partitions | map(.utilisation) |
@@ -132,7 +133,7 @@ figures() {
 @test "fork-join batches take the published times" {
 	for published in '16 [9768,1950,1796]' '1024 [624333,14090,3860]'; do
 		spillway replay --generate "fork-join:tasks=${published% *}" --json |
-			jq -e --argjson want "${published#* }" '
+			json_holds --argjson want "${published#* }" '
 			[map(.batch_time_mean), $want] | transpose |
 			all(.[0] / .[1] - 1 | fabs < 0.02)'
 	done

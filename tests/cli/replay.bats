@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats sets stderr
 
 bats_require_minimum_version 1.5.0
+load ../json
 
 # job NUMBER SUBMIT RUN CPUS PARTITION
 job() {
@@ -26,7 +27,7 @@ replay() {
 
 # holds FILTER ARGUMENT...: whether the JSON of a replay satisfies jq's FILTER.
 holds() {
-	replay --json "${@:2}" | jq -e "$1"
+	replay --json "${@:2}" | json_holds "$1"
 }
 
 @test "the figures of a policy are those worked out by hand" {
@@ -55,7 +56,7 @@ holds() {
 @test "options that a replay cannot follow get a warning" {
 	run -0 --separate-stderr replay --params spillway_skip_users=spillway_routes --json
 	[[ $stderr == *"warning: a replay ignores spillway_jobs and spillway_skip_"* ]]
-	jq -e '.policies[2].moved_share > 0' <<<"$output"
+	json_holds '.policies[2].moved_share > 0' <<<"$output"
 }
 
 @test "the schedule has each job's start and partition" {
@@ -78,7 +79,7 @@ holds() {
 
 @test "the output says where each size comes from" {
 	spillway replay jobs.swf --partitions p2=5,spare=9 --json |
-		jq -e '.sizes | map([.name, .cpus, .source]) == [["p1", 4, "peak use"],
+		json_holds '.sizes | map([.name, .cpus, .source]) == [["p1", 4, "peak use"],
 			["p2", 5, "--partitions"], ["spare", 9, "--partitions"]]'
 }
 

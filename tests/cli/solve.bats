@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016,SC2154 # jq has its own variables; bats sets stderr
 
 bats_require_minimum_version 1.5.0
+load ../json
 
 setup() {
 	golden=$BATS_TEST_DIRNAME/../data/golden
@@ -11,7 +12,7 @@ setup() {
 
 # holds FILTER OPTION...: the filter is true of the JSON.
 holds() {
-	spillway solve --json "${@:2}" | tee /dev/stderr | jq -e '
+	spillway solve --json "${@:2}" | tee /dev/stderr | json_holds '
 		def near($want; $share): (. - $want | fabs) <= $share * ($want | fabs);
 		def near($want): near($want; 1e-9);'"$1"
 }

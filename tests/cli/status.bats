@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats sets stderr
 
 bats_require_minimum_version 1.5.0
+load ../json
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
@@ -34,14 +35,14 @@ snapshot() {
 	run -1 --separate-stderr spillway status --state-dir .
 	[[ $output == *donor* && $stderr == *'stale'*'5m 0'?'s ago'* ]]
 	run -1 --separate-stderr spillway status --state-dir . --json
-	jq -e '.stale and .age >= 300' <<<"$output"
+	json_holds '.stale and .age >= 300' <<<"$output"
 	run -1 spillway explain --state-dir . 1
 	[[ $output == *stale* ]]
 }
 
 @test "a missing or damaged file is named" {
 	run -1 --separate-stderr spillway status --state-dir . --json
-	jq -e '.running == false and (.error | test("not running"))' <<<"$output"
+	json_holds '.running == false and (.error | test("not running"))' <<<"$output"
 	for text in '' '{"running":tr' '[]'; do
 		echo "$text" >spillway_status
 		run -1 spillway status --state-dir .

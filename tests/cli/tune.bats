@@ -3,10 +3,11 @@
 # shellcheck disable=SC2154 # bats sets stderr
 
 bats_require_minimum_version 1.5.0
+load ../json
 
 # picks FILTER OPTION...: the filter is true of the JSON.
 picks() {
-	spillway tune --json "${@:2}" | tee /dev/stderr | jq -e "$1"
+	spillway tune --json "${@:2}" | tee /dev/stderr | json_holds "$1"
 }
 
 # rejects TEXT OPTION...

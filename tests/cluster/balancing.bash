@@ -69,8 +69,8 @@ is_planned() {
 
 # status_is FILTER: a jq test on the plugin's snapshot, where p("a") is a partition.
 status_is() {
-	jq -e "def p(\$name): .partitions[] | select(.name == \$name); $1" \
-		"$CLUSTER/state/spillway_status" >/dev/null
+	json_holds "def p(\$name): .partitions[] | select(.name == \$name); $1" \
+		"$CLUSTER/state/spillway_status"
 }
 
 # Lets a job start soon. In the second of its requeue, slurmd would refuse it.

@@ -68,7 +68,7 @@ gives() {
 	run -1 timeout 30 spillway check
 	[[ $output == *missing.conf* && $output != *retrying* ]]
 	run -1 spillway check --json nothing.conf
-	jq -e '.ok == false and (.findings[0].message | test("cannot read nothing.conf"))' <<<"$output"
+	json_holds '.ok == false and (.findings[0].message | test("cannot read nothing.conf"))' <<<"$output"
 	run -1 spillway check .
 	[[ $output == *'not a regular file'* ]]
 	run -2 spillway check one two
@@ -223,7 +223,7 @@ gives() {
 
 # agrees REASON: check shuts a>b for it, and so does the plugin for a real job.
 agrees() {
-	spillway check --json | jq -e ".findings | map(.code) == [\"$1\"]"
+	spillway check --json | json_holds ".findings | map(.code) == [\"$1\"]"
 	job=$(submit -p a)
 	wait_until refused "$job" "$1"
 	scancel "$job"

@@ -18,7 +18,7 @@ start_example() {
 # stays JOB REASON
 stays() {
 	spillway explain --json "$1" |
-		jq -e --arg reason "$2" '[.stay.reason, .routes[].reason] | index($reason)' >/dev/null
+		json_holds --arg reason "$2" '[.stay.reason, .routes[].reason] | index($reason)'
 }
 
 @test "equal partitions share a burst" {

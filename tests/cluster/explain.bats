@@ -22,7 +22,7 @@ says() {
 	wait_until says "$job" 'PENDING*above_t1*with_guest=200% t1=100%'
 	says "$job" 'time_limit*limit=00:10:00 max=00:05:00'
 	spillway explain --json "$job" |
-		jq -e '[.routes[] | .receiver.name, .reason] == ["b", "above_t1", "c", "time_limit"]'
+		json_holds '[.routes[] | .receiver.name, .reason] == ["b", "above_t1", "c", "time_limit"]'
 	wait_until says "$(submit -p a --hold)" 'It stays (not_runnable)'
 	wait_until says "$(submit -p a --comment spillway:no)" 'It stays (opted_out)'
 	[[ ! $(ls "$CLUSTER/state/spillway_explain") ]]

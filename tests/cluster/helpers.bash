@@ -11,6 +11,7 @@
 bats_require_minimum_version 1.5.0
 # shellcheck source-path=SCRIPTDIR
 source "${BASH_SOURCE[0]%/*}/../../contrib/lib/common.sh"
+source "${BASH_SOURCE[0]%/*}/../json.bash"
 
 # The plugin then compares each job's whole record with what it was.
 export SPILLWAY_AUDIT=1

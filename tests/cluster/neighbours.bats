@@ -49,7 +49,7 @@ load balancing
 	scontrol update job "$job" AdminComment='{"ticket": 42}'
 	scontrol release "$job"
 	wait_until job_is "$job" RUNNING b
-	job_field "$job" admin_comment | jq -e '. == {ticket: 42, spillway: "spillway:from=a"}'
+	job_field "$job" admin_comment | json_holds '. == {ticket: 42, spillway: "spillway:from=a"}'
 	scontrol requeuehold "$job"
 	wait_until job_has "$job" admin_comment '{"ticket": 42}'
 }

@@ -40,9 +40,9 @@ accounted() {
 	sacct -a -j "$ran,$cancelled" -o JobID,JobName,Partition,Submit,Start,End,Timelimit,NCPUS,State >padded
 	for file in all padded json "$BATS_TEST_TMPDIR/jobcomp"; do
 		spillway replay "$file" --policy none --partitions a=4 --json >figures
-		jq -e '.skipped.never_ran == 1 and .assumed_limits == 0 and
+		json_holds '.skipped.never_ran == 1 and .assumed_limits == 0 and
 			(.policies[0] | .jobs == 1 and .utilisation == 0.5)' figures
 	done
 	spillway replay all padded json "$BATS_TEST_TMPDIR/jobcomp" --json >figures
-	jq -e '.skipped.duplicates == 3 and .policies[0].jobs == 1' figures
+	json_holds '.skipped.duplicates == 3 and .policies[0].jobs == 1' figures
 }

@@ -21,7 +21,7 @@ shows() {
 	run -0 spillway status
 	[[ ${lines[0]} == 'PARTITION  STATE  '* && ${lines[1]} == 'a  '*' donor '*' 200% '* ]]
 	[[ ${lines[3]} == 'c  '*unrouted* && $output == *'mode=on '*' moves=2 '* ]]
-	spillway status --json | jq -e '.running and (.stale | not) and .routes[0].moves == 2'
+	spillway status --json | json_holds '.running and (.stale | not) and .routes[0].moves == 2'
 	SLURM_CONF=/nonexistent spillway status --conf "$CLUSTER/slurm.conf"
 }
 
@@ -35,7 +35,7 @@ shows() {
 	holds_for 3 job_is "$job" PENDING
 	scancel "$blocker"
 	wait_until shows '1 of them started, after a further wait of'
-	spillway status --json | jq -e '.observed.wait_mean >= 3 and .moves == 0'
+	spillway status --json | json_holds '.observed.wait_mean >= 3 and .moves == 0'
 }
 
 @test "it says when nothing moves, and when the plugin has stopped" {
