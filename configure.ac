@@ -19,7 +19,7 @@ AC_SUBST([WARNINGS])
 
 SPILLWAY_SLURM
 
-PKG_CHECK_MODULES([CLI], [glib-2.0 json-c libarchive gsl])
+PKG_CHECK_MODULES([CLI], [glib-2.0 json-c libarchive zlib gsl])
 AC_CHECK_LIB([csv], [csv_init], [CLI_LIBS="$CLI_LIBS -lcsv"],
 	[AC_MSG_ERROR([libcsv is missing])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])

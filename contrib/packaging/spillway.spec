@@ -24,6 +24,7 @@ Source0:        spillway-%{version}.tar.gz
 BuildRequires:  %{slurm_package} = %{slurm_version}
 BuildRequires:  gcc make libcsv-devel
 BuildRequires:  pkgconfig(glib-2.0) pkgconfig(gsl) pkgconfig(json-c) pkgconfig(libarchive)
+BuildRequires:  pkgconfig(zlib)
 Requires:       %{slurm_package} = %{slurm_version}
 Suggests:       gnuplot
 

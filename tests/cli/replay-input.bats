@@ -16,6 +16,13 @@ figures() {
 	spillway replay --partitions cpu=8,big=2 --json "$@" | jq -c .policies
 }
 
+@test "a gzip file with a wrong checksum is refused" {
+	gzip <"$history/sacct.psv" >jobs.gz
+	printf 'oops' | dd of=jobs.gz bs=1 seek=$(($(stat -c %s jobs.gz) - 8)) conv=notrunc
+	run -1 spillway replay jobs.gz
+	[[ $output == *"cannot unpack it: damaged gzip input" ]]
+}
+
 @test "a history reads the same gzipped, piped, without header and as JSON" {
 	want=$(figures "$history/sacct.psv")
 	[[ $(jq '.[0].jobs' <<<"$want") == 3 ]]

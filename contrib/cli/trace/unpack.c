@@ -34,8 +34,7 @@ static bool fail_in_archive(unpack_t *unpack)
 /* A filter that is not built in warns, and would run another program. */
 static bool support_formats(struct archive *archive)
 {
-	return archive_read_support_filter_gzip(archive) == ARCHIVE_OK &&
-	       archive_read_support_filter_bzip2(archive) == ARCHIVE_OK &&
+	return archive_read_support_filter_bzip2(archive) == ARCHIVE_OK &&
 	       archive_read_support_filter_xz(archive) == ARCHIVE_OK &&
 	       archive_read_support_filter_zstd(archive) == ARCHIVE_OK &&
 	       archive_read_support_format_zip(archive) == ARCHIVE_OK &&
@@ -44,26 +43,46 @@ static bool support_formats(struct archive *archive)
 	       archive_read_support_format_raw(archive) == ARCHIVE_OK;
 }
 
+/* zlib undoes gzip, since libarchive would not verify the checksum. */
+static la_ssize_t read_block(struct archive *archive, void *context,
+			     const void **block)
+{
+	unpack_t *unpack = context;
+	int count = gzread(unpack->file, unpack->block, BLOCK), status;
+
+	*block = unpack->block;
+	gzerror(unpack->file, &status);
+	if (count > 0 || status == Z_OK)
+		return count;
+	archive_set_error(archive, status == Z_ERRNO ? errno : EILSEQ,
+			  status == Z_BUF_ERROR ? "truncated gzip input"
+						: "damaged gzip input");
+	return -1;
+}
+
 bool unpack_open(unpack_t *unpack, const char *path)
 {
-	*unpack = (unpack_t){ .archive = archive_read_new() };
-	unpack->fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC)
-				       : dup(STDIN_FILENO);
-	if (unpack->fd < 0)
+	int fd;
+
+	*unpack = (unpack_t){ .archive = archive_read_new(),
+			      .block = g_malloc(BLOCK) };
+	fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC)
+			       : dup(STDIN_FILENO);
+	if (fd < 0 || !(unpack->file = gzdopen(fd, "r")))
 		return fail(unpack, g_strerror(errno));
 	if (!support_formats(unpack->archive))
-		return fail(unpack, "libarchive was built without gzip, bzip2, "
-				    "xz or zstd");
-	return archive_read_open_fd(unpack->archive, unpack->fd, BLOCK) ==
-		       ARCHIVE_OK ||
+		return fail(unpack,
+			    "libarchive was built without bzip2, xz or zstd");
+	return archive_read_open(unpack->archive, unpack, NULL, read_block,
+				 NULL) == ARCHIVE_OK ||
 	       fail_in_archive(unpack);
 }
 
 void unpack_close(unpack_t *unpack)
 {
 	archive_read_free(unpack->archive);
-	if (unpack->fd >= 0)
-		close(unpack->fd);
+	gzclose(unpack->file);
+	g_free(unpack->block);
 	g_free(unpack->fault);
 }
 
