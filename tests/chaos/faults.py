@@ -88,6 +88,8 @@ class Faults:
     def come_back(self, kind: str, began: float) -> Outage:
         down, saved = time.time(), self.last_save()
         self.cluster.manage("start", "slurmctld")
+        if self.stock and kind == "crash":
+            self.races.let_nodes_report()
         queue = {entry.task: entry for entry in self.stage.queue("-tall")}
         return Outage(kind, began, down, time.time(), saved, queue)
 
@@ -111,10 +113,14 @@ class Faults:
 
         It also skips some ids, or a forgotten job's id would go to a new job.
         """
+        # The first save can come seconds after the first job.
+        poll(20 * SLOWDOWN, (self.cluster.folder / "state/job_state").exists)
         if self.stock:
-            self.races.leave_things_to_forget()
+            self.races.leave_notes()
         # A busy slurmdbd would widen the time whose reports can be lost.
         poll(20, lambda: "DBD Agent queue size: 0" in self.cluster.run("sdiag"), 0.05)
+        if self.stock:
+            self.races.leave_requeues()
         began = time.time()
         self.cluster.manage("kill", "slurmctld")
         conf = re.sub(r"(?<=FirstJobId=)\d+", lambda first: str(int(first[0]) + 50_000),

@@ -20,6 +20,12 @@ class Races:
         entries = self.stage.queue(f"-t{state}")
         return self.random.sample(entries, min(count, len(entries)))
 
+    def requeue(self, entry: Entry) -> None:
+        self.stage.act("requeue", entry.task, "scontrol", "requeue", entry.id)
+
+    def has_killed(self) -> bool:
+        return any(outage.kind == "crash" for outage in self.stage.outages)
+
     def reconfigure_without_pause(self) -> None:
         """Few reconfigures meet a launch on its way, so this keeps one always waiting."""
         # The first one opens the partition again, and its idle nodes fill all at once.
@@ -35,7 +41,7 @@ class Races:
 
     def cancel_in_mid_requeue(self) -> None:
         for entry in self.some("RUNNING", 1):
-            self.stage.act("requeue", entry.task, "scontrol", "requeue", entry.id)
+            self.requeue(entry)
             self.stage.act("cancel", entry.task, "scancel", "-v", entry.id)
 
     def list_steps_without_pause(self) -> None:
@@ -44,11 +50,23 @@ class Races:
             list(pool.map(lambda node: self.cluster.attempt(
                 "env", f"SLURMD_NODENAME={node}", "scontrol", text="show slurmd\n" * 1500), BUSIEST))
 
-    def leave_things_to_forget(self) -> None:
-        """For just before a kill. The notes stand in for the markers of guests."""
+    def leave_notes(self) -> None:
+        """For shortly before a kill. The notes stand in for the markers of guests."""
         for entry in self.some("RUNNING", 5):
             self.stage.act("note", entry.task, "scontrol", "update", f"JobId={entry.id}",
                            f"AdminComment={NOTE}")
         time.sleep(1)
-        for entry in self.some("COMPLETED", 1) + self.some("RUNNING", 1):
-            self.stage.act("requeue", entry.task, "scontrol", "requeue", entry.id)
+
+    def leave_requeues(self) -> None:
+        """For the moment before a kill, so that the nodes cannot report the scripts' ends."""
+        # The first kill follows a save, which then has these jobs running.
+        if not self.has_killed():
+            state = self.cluster.folder / "state/job_state.old"
+            poll(6, lambda: state.exists() and time.time() - state.stat().st_ctime < 0.05, 0.01)
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(self.requeue, self.some("COMPLETED", 1) + self.some("RUNNING", 5)))
+
+    def let_nodes_report(self) -> None:
+        """For just after the first kill. On a slow machine they beat the record of the queue."""
+        if not self.has_killed():
+            time.sleep(4)
