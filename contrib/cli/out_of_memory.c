@@ -44,13 +44,19 @@ void *malloc(size_t size)
 	return memory;
 }
 
+/* Before glibc 2.34, dlsym() calls calloc(), and makes do if that fails. */
 void *calloc(size_t nmemb, size_t size)
 {
 	static void *(*next)(size_t, size_t);
+	static volatile bool has_asked;
 	void *memory;
 
-	if (!next)
+	if (!next) {
+		if (has_asked)
+			return NULL;
+		has_asked = true;
 		next = dlsym(RTLD_NEXT, "calloc");
+	}
 	memory = next(nmemb, size);
 	check(!memory && nmemb && size);
 	return memory;
