@@ -71,8 +71,7 @@ enum {
 typedef enum {
 	ROLE_PARAMETER,
 	ROLE_RESULT,
-	ROLE_STATION_RESULT, /* has no one value if the partitions are unequal
-			      */
+	ROLE_STATION_RESULT, /* unequal partitions each have their own */
 	ROLE_SIMULATED_RESULT,
 	ROLE_OF_PARTITION /* only unequal partitions have it */
 } field_role_t;

@@ -10,8 +10,7 @@ bool job_id_is_whole(const char *text);
 /* The number with which it begins, or 0. */
 uint64_t job_id_number(const char *text);
 
-/* These set the job's id, array and names, in this order. A text may be NULL.
- */
+/* Called in this order, they set id, array and names. A text may be NULL. */
 void job_id_read(const char *text, finished_job_t *job);
 void job_id_read_raw(const char *text, finished_job_t *job);
 void job_id_read_array(const char *array, const char *task,

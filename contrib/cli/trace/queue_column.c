@@ -30,8 +30,7 @@ void queue_column_note(queue_column_t *queue, const char *text, double wait,
 	}
 }
 
-/* Queue 1 with waits of a second each is chance, and so is queue 0 with none.
- */
+/* It is chance if queue 0 has no waits, and queue 1 has waits of a second. */
 bool queue_column_holds_waits(const queue_column_t *queue)
 {
 	return 2 * queue->waits > queue->jobs &&

@@ -68,8 +68,7 @@ ssize_t utf16_read(utf16_t *utf16, unpack_t *file, char *buffer, size_t size)
 	} while ((count = read_more(utf16, file)) > 0);
 	if (count < 0)
 		return -1;
-	/* What comes before a fault is given first, so that its line is known.
-	 */
+	/* The text before a fault comes first, so that its line is known. */
 	if (end > buffer || !utf16->left)
 		return end - buffer;
 	file->fault = g_strdup("the UTF-16 text is damaged or cut short");
