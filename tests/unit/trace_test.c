@@ -359,6 +359,9 @@ static void tells_queues_from_waits(void **state G_GNUC_UNUSED)
 
 static void joins_the_lines_of_a_row(void **state G_GNUC_UNUSED)
 {
+#define STRAYS(count)                                                          \
+	" :3: too few fields for a job, so it is ignored as the rest of a "    \
+	"name or comment (" #count " such in all)"
 	static const example_t examples[] = {
 		{ "JobID|JobName|" TIMES
 		  "\n7|x\n\n#y|z\nw|a|60|90|2\n8|x|a|61|90|2\n",
@@ -367,7 +370,10 @@ static void joins_the_lines_of_a_row(void **state G_GNUC_UNUSED)
 		  JOBS_7_8 },
 		{ "JobID|" TIMES
 		  "|JobName\n7|a|60|90|2|x\ny|z\n2\n8|a|61|90|2|x\n",
-		  JOBS_7_8 },
+		  JOBS_7_8 STRAYS(2) },
+		{ "JobID|" TIMES "|JobName\n7|a|60|90|2|x\n"
+		  "id,queue,submit,run,cpus\n8,a,61,90,2\n9,a,62,90,2\n",
+		  JOB_7 STRAYS(3) },
 		{ "JobID|" TIMES
 		  "|JobName|\n7|a|60|90|2|x\n2|\n8|a|61|90|2|x|\n",
 		  JOBS_7_8 },
@@ -440,6 +446,12 @@ static void reads_what_other_tools_made_of_sacct(void **state G_GNUC_UNUSED)
 		{ "JobID|" TIMES
 		  "\n7.0|a|60|90|2\n7.0||60|90|2\n8.00|a|61|90|2\n",
 		  JOBS_7_8 " steps=1" },
+		{ "JobName|JobID|" TIMES
+		  "\nsacct -X | wc|7|a|60|90|2\n$ x|y|8|a|61|90|2\n",
+		  JOBS_7_8 },
+		{ "name,id,queue,submit,run,cpus,NodeList\n"
+		  "US$ x,7,a,60,90,2,\"n[1,3]\"\n",
+		  JOB_7 },
 		{ "JobID|" TIMES "\n1.2e+05|a|60|90|2\n",
 		  "120000 60-1 90/86400 2 a;" },
 		{ "[ada@login ~]$ sacct -P -o JobID,Partition,\\\n> "
@@ -451,7 +463,8 @@ static void reads_what_other_tools_made_of_sacct(void **state G_GNUC_UNUSED)
 		{ "[ada@login ~]$ sacct --json\n{\"jobs\": [\n{}]}\n",
 		  ":3: a job has no time.submission; this is not the output of "
 		  "sacct --json" },
-		{ "$ cat log\n7 60 -1 90 2" SWF_TAIL, "7 60-1 90/90 2 p1;" },
+		{ "$ cat log\n7 60 -1 90 2" SWF_TAIL "$ \n",
+		  "7 60-1 90/90 2 p1;" },
 	};
 
 	assert_examples(examples);
@@ -518,6 +531,9 @@ static void assert_two_read(const char *first, const char *second,
 
 static void counts_a_job_in_two_files_once(void **state G_GNUC_UNUSED)
 {
+#define CANNOT_TELL                                                            \
+	"seem to hold the same jobs, but their ids cannot tell; export both "  \
+	"with JobID and JobIDRaw"
 	assert_two_read(
 		"JobID|" TIMES "\n7|a|60|90|2\n",
 		"id,queue,submit,run,cpus\n7.0,a,60,90,2\n8,a,61,90,2\n",
@@ -535,8 +551,13 @@ static void counts_a_job_in_two_files_once(void **state G_GNUC_UNUSED)
 	assert_two_read(TIMES "\na|1|9|1\n", TIMES "\na|2|9|1\n",
 			"2 1-1 9/86400 1 a; 2 2-1 9/86400 1 a;");
 	assert_two_read(TIMES "\na|1|9|1\n", "JobID|" TIMES "\n7|a|1|9|1\n",
-			"seem to hold the same jobs, but only a JobID column "
-			"in both can tell");
+			CANNOT_TELL);
+	assert_two_read("JobID|" TIMES "\n5_1|a|1|9|1\n7|a|2|9|1\n",
+			"JobIDRaw|" TIMES "\n6|a|1|9|1\n7|a|2|9|1\n",
+			CANNOT_TELL);
+	assert_two_read("JobID|" TIMES "\n7|a|1|9|1\n5_1|a|1|9|1\n",
+			"JobID|" TIMES "\n5_1|a|1|9|1\n7|a|1|9|1\n",
+			"7 1-1 9/86400 1 a; 5 1-1 9/86400 1 a; duplicates=2");
 }
 
 static void merges_any_two_formats(void **state G_GNUC_UNUSED)

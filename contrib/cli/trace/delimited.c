@@ -120,15 +120,21 @@ static void choose_splitting(splitter_t *splitter, const char *line)
 	g_string_assign(splitter->previous, line);
 }
 
-/* A row of the right width is a job, whatever its first cell looks like. */
+static bool fills_columns(const sheet_t *sheet, const char *line)
+{
+	char delimiter = sheet->delimiter ? sheet->delimiter : '|';
+	size_t count = 1;
+
+	for (; *line; line++)
+		count += *line == delimiter;
+	return sheet->width && count >= sheet->width;
+}
+
+/* A line that fills the columns is a job, however its first cell looks. */
 static bool is_command(const sheet_t *sheet, const char *line)
 {
 	return !(g_ascii_isdigit(*line) && sheet->has_rows) &&
-	       pasted_is_command(line) &&
-	       (!sheet->width ||
-		parsable_count_cells(line, sheet->delimiter
-						   ? sheet->delimiter
-						   : '|') != sheet->width);
+	       pasted_is_command(line) && !fills_columns(sheet, line);
 }
 
 /* Returns false if it has dealt with the line, which starts no row. */
@@ -143,8 +149,7 @@ static bool begin_row(splitter_t *splitter, const char *line)
 		return false;
 	}
 	if (*line == '#' && sheet->width &&
-	    !(sheet_is_free_text(sheet, 0) &&
-	      parsable_count_cells(line, sheet->delimiter) >= sheet->width))
+	    !(sheet_is_free_text(sheet, 0) && fills_columns(sheet, line)))
 		return false;
 	if (sheet->has_rows)
 		return true;
@@ -217,5 +222,6 @@ void delimited_read(reader_t *reader)
 		read_lines(&splitter);
 	if (!sheet->width)
 		fail_without_header(sheet);
+	parsable_warn_of_stray_lines(sheet);
 	csv_free(&splitter.csv);
 }

@@ -12,8 +12,13 @@ typedef struct {
 	bool is_limit_assumed, is_repeat;
 } origin_t;
 
+typedef struct {
+	char *name;
+	bool has_numbers, has_labels; /* for any of its jobs */
+} file_t;
+
 struct overlap {
-	GPtrArray *files; /* names */
+	GPtrArray *files; /* file_t */
 	GArray *origins;  /* origin_t for each job */
 	double epoch;	  /* the last that a file named */
 };
@@ -26,11 +31,17 @@ typedef struct {
 	GHashTable *first; /* a fingerprint to the first origin that has it */
 } search_t;
 
+static void free_file(void *file)
+{
+	g_free(((file_t *) file)->name);
+	g_free(file);
+}
+
 overlap_t *overlap_new(void)
 {
 	overlap_t *overlap = g_new0(overlap_t, 1);
 
-	overlap->files = g_ptr_array_new_with_free_func(g_free);
+	overlap->files = g_ptr_array_new_with_free_func(free_file);
 	overlap->origins = g_array_new(false, false, sizeof(origin_t));
 	return overlap;
 }
@@ -46,7 +57,10 @@ void overlap_free(overlap_t *overlap)
 
 void overlap_begin_file(overlap_t *overlap, const char *name)
 {
-	g_ptr_array_add(overlap->files, g_strdup(name));
+	file_t *file = g_new0(file_t, 1);
+
+	file->name = g_strdup(name);
+	g_ptr_array_add(overlap->files, file);
 }
 
 void overlap_set_epoch(overlap_t *overlap, double epoch)
@@ -65,7 +79,10 @@ void overlap_note(overlap_t *overlap, job_names_t names, double submitted,
 					     : 0,
 			    .file = overlap->files->len - 1,
 			    .is_limit_assumed = is_limit_assumed };
+	file_t *file = overlap->files->pdata[origin.file];
 
+	file->has_numbers |= names.number != 0;
+	file->has_labels |= names.label != 0;
 	g_array_append_val(overlap->origins, origin);
 }
 
@@ -140,18 +157,16 @@ static void mark_repeats(search_t *search)
 	}
 }
 
-static bool is_nameless(const origin_t *origin)
+/* A task that is "12_3" under JobID may be "15" under JobIDRaw. */
+static bool can_be_found(const origin_t *origin, const file_t *file)
 {
-	return !origin->names.number && !origin->names.label;
+	return (origin->names.number && file->has_numbers) ||
+	       (origin->names.label && file->has_labels);
 }
 
-static bool check_nameless(search_t *search, char **files, GError **error)
+static bool check_names(search_t *search, file_t **files, GError **error)
 {
-	bool any = false;
-
-	for (size_t i = 0; i < search->count && !any; i++)
-		any = is_nameless(&search->origins[i]);
-	for (size_t i = 0; any && i < search->count; i++) {
+	for (size_t i = 0; i < search->count; i++) {
 		const trace_job_t *job = &search->jobs[i];
 		const origin_t *origin = &search->origins[i];
 		uint64_t looks =
@@ -159,12 +174,15 @@ static bool check_nameless(search_t *search, char **files, GError **error)
 				    (uint64_t) job->cpus << 16 | job->ran_in);
 		const origin_t *first = in_earlier_file(search, i, looks);
 
-		if (first && (is_nameless(first) || is_nameless(origin)))
+		if (first && (!can_be_found(first, files[origin->file]) ||
+			      !can_be_found(origin, files[first->file])))
 			return REFUSE(
 				error,
 				"%s and %s seem to hold the same jobs, "
-				"but only a JobID column in both can tell",
-				files[first->file], files[origin->file]);
+				"but their ids cannot tell; export both with "
+				"JobID and JobIDRaw",
+				files[first->file]->name,
+				files[origin->file]->name);
 	}
 	return true;
 }
@@ -196,7 +214,7 @@ bool overlap_remove(const overlap_t *overlap, trace_t *trace, GError **error)
 		return true;
 	align_clocks(&search);
 	search.by_start = all_files_have_starts(&search);
-	if (!check_nameless(&search, (char **) overlap->files->pdata, error))
+	if (!check_names(&search, (file_t **) overlap->files->pdata, error))
 		return false;
 	g_hash_table_remove_all(first);
 	mark_repeats(&search);

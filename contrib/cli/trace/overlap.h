@@ -27,8 +27,8 @@ void overlap_note(overlap_t *overlap, job_names_t names, double submitted,
 		  bool is_limit_assumed);
 
 /*
- * Puts all jobs on one clock, and leaves each once. Fails if files without ids
- * seem to share jobs.
+ * Puts all jobs on one clock, and leaves each once. Fails if files seem to
+ * share jobs, but have no ids by which to match them.
  */
 bool overlap_remove(const overlap_t *overlap, trace_t *trace, GError **error);
 

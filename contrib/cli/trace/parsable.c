@@ -5,15 +5,6 @@
 #include "contrib/cli/trace/surplus.h"
 #include "model/comment.h"
 
-size_t parsable_count_cells(const char *line, char delimiter)
-{
-	size_t count = 1;
-
-	for (; *line; line++)
-		count += *line == delimiter;
-	return count;
-}
-
 static bool split(sheet_t *sheet, char *line)
 {
 	bool more = true;
@@ -154,4 +145,22 @@ void parsable_read_row(sheet_t *sheet, char *line)
 		sheet_fail_width(sheet, sheet->count);
 	else if (!follows_row || !is_rest_of_last_text(sheet))
 		add_broken_row(sheet);
+	else if (!sheet->strays.count++)
+		sheet->strays.first_line = sheet->reader->input.line;
+}
+
+/* Nothing tells them from jobs in another format, or from sacct's errors. */
+void parsable_warn_of_stray_lines(const sheet_t *sheet)
+{
+	input_t *input = &sheet->reader->input;
+
+	if (!sheet->strays.count)
+		return;
+	input->line = sheet->strays.first_line;
+	g_ptr_array_add(
+		sheet->reader->trace->warnings,
+		input_message(input,
+			      "too few fields for a job, so it is ignored as "
+			      "the rest of a name or comment (%zu such in all)",
+			      sheet->strays.count));
 }

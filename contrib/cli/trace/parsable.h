@@ -7,6 +7,7 @@
 /* Reads the row that starts with this line, and any further lines of it. */
 void parsable_read_row(sheet_t *sheet, char *line);
 
-size_t parsable_count_cells(const char *line, char delimiter);
+/* Call it after the last row. */
+void parsable_warn_of_stray_lines(const sheet_t *sheet);
 
 #endif

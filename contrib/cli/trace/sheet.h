@@ -31,6 +31,11 @@ typedef struct {
 		char *missing;
 	} likely_header;
 
+	/* The lines that were taken as the rest of a row's last text */
+	struct {
+		size_t first_line, count;
+	} strays;
+
 	/* The current row */
 	char *cells[MAX_COLUMNS];
 	size_t count;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "contrib/cli/trace/pasted.h"
+
 enum {
 	SWF_ID,
 	SWF_SUBMIT,
@@ -149,6 +151,8 @@ void swf_read(reader_t *reader)
 		if (*line == ';' || *line == '#') {
 			read_epoch(reader, line);
 			read_comment(line, names);
+		} else if (!g_ascii_isdigit(*line) && pasted_is_command(line)) {
+			pasted_skip_rest(&reader->input, line);
 		} else if (*line &&
 			   parse_fields(&reader->input, line, fields)) {
 			add_job(reader, fields, names);
