@@ -71,6 +71,26 @@ static bool is_dependent(const job_record_t *job)
 	return (job->bit_flags & JOB_DEPENDENT) && job->details->dependency;
 }
 
+static bool leads_to_any_node(const slurmctld_resv_t *reservation, time_t now)
+{
+	return (reservation->flags & RESERVE_FLAG_FLEX) ||
+	       ((reservation->flags & RESERVE_FLAG_ANY_NODES) &&
+		reservation->start_time <= now && now < reservation->end_time);
+}
+
+/* Otherwise it competes for the partition's nodes as any other job does. */
+static bool is_confined_to_reservation(const job_record_t *job, time_t now)
+{
+	const slurmctld_resv_t *reservation;
+
+	if (!job->resv_name)
+		return false;
+	list_each (reservation, job->resv_list)
+		if (leads_to_any_node(reservation, now))
+			return false;
+	return !job->resv_ptr || !leads_to_any_node(job->resv_ptr, now);
+}
+
 reason_t eligibility_to_run(const job_record_t *job, time_t now)
 {
 	if (!IS_JOB_PENDING(job) || IS_JOB_COMPLETING(job) ||
@@ -78,7 +98,7 @@ reason_t eligibility_to_run(const job_record_t *job, time_t now)
 	    !job->part_ptr || is_dependent(job) ||
 	    job->details->begin_time > now)
 		return REASON_NOT_RUNNABLE;
-	if (job->resv_name)
+	if (is_confined_to_reservation(job, now))
 		return REASON_RESERVATION;
 	return blocked_by_state_reason(job, now);
 }
@@ -130,6 +150,8 @@ static bool is_opted_out(const job_record_t *job,
 reason_t eligibility_to_move(const job_record_t *job,
 			     const partition_settings_t *home)
 {
+	if (job->resv_name)
+		return REASON_RESERVATION;
 	if (job->part_ptr_list)
 		return REASON_MULTI_PARTITION;
 	if (job->het_job_id)

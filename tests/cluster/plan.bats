@@ -190,6 +190,17 @@ only_short_guests_enter() {
 	only_short_guests_enter
 }
 
+@test "an unplanned job that may use other nodes than its reservation's is safe" {
+	balance 'spillway_routes=a>b,bf_interval=3600' -p a:1x1 -p b:2x2 Licenses=tool:1
+	fill a -t 600
+	scontrol create reservation=tools licenses=tool:1 users="$(id -un)" \
+		flags=any_nodes start=now duration=600
+	occupy b -n 2 -w b-1
+	submit -p b -N 2 -n 4 --reservation=tools
+	only_short_guests_enter
+	is_refused "$(submit -p a -t 1 --reservation=tools)" reservation
+}
+
 @test "an unplanned job that follows another waiting job is safe" {
 	balance 'spillway_routes=a>b,bf_interval=3600' -p a:1x1 -p b:3x2
 	fill a -t 600
