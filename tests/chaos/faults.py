@@ -138,9 +138,17 @@ class Faults:
         return {path.stem.partition("_")[2]
                 for path in self.cluster.folder.glob(f"spool/{nodes}/*_*.*") if path.is_socket()}
 
+    def forgotten_runs(self) -> set[str]:
+        return self.jobs_on_nodes() - {
+            entry.raw_id for entry in self.stage.queue() if entry.state == "RUNNING"}
+
     def recover(self) -> None:
         """Lets Slurm abort the runs that it forgot first: their last word would end a new one."""
         poll(3 * SLOWDOWN, lambda: not self.jobs_on_nodes(), 0.1)
+        # slurmstepd waits 15 s before it reports a job's end a second time.
+        poll(30 * SLOWDOWN, lambda: not self.forgotten_runs(), 0.3)
+        # slurmd refuses a job that starts in the second of its abort.
+        time.sleep(RETRY_SECONDS)
         alive = self.jobs_on_nodes()
         # Slurm would requeue these too, but only much later.
         for entry in self.stage.queue():
