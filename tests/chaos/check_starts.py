@@ -27,9 +27,12 @@ class Start:
         return Finding(kind, f"{text}, for {self.allocation}", self.task, self.allocation)
 
     def home(self) -> str:
-        """If an update came at that very moment, the job's own word decides."""
+        """If an update came at that very moment, the job's own word decides.
+
+        Its row comes second, since that may have kept the comment of a forgotten start.
+        """
         run = self.allocation.run
-        claims = [run.mark.spillway_from if run else "",
+        claims = [run.mark.spillway_from or self.partition if run else "",
                   marked_home(self.row.AdminComment) if self.row else "", self.partition]
         return next(home for home in claims + sorted(self.homes) if home in self.homes)
 
