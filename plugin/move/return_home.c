@@ -45,8 +45,11 @@ static void finish_requeue(cached_job_t *entry, job_record_t *job)
 	    job->details->begin_time == entry->return_home.paused_until)
 		job->details->begin_time = time(NULL) + requeue_pause();
 	entry->return_home.paused_until = 0;
-	/* Without this, the guest's run and its next would share a row. */
-	if (job->node_bitmap && job->restart_cnt)
+	/*
+	 * Without this, the guest's run and its next would share a row. Slurm
+	 * drops the bitmap as soon as it tries to start the job again.
+	 */
+	if ((job->node_bitmap || job->batch_host) && job->restart_cnt)
 		batch_requeue_fini(job);
 }
 
