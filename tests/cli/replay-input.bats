@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What `spillway replay` reads, and the workloads that it makes.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2016,SC2154 # jq has its own variables; bats sets stderr
 
 bats_require_minimum_version 1.5.0
 load ../json

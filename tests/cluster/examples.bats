@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Each file of contrib/examples does what docs/options.md says of it.
-# shellcheck disable=SC2154 # helpers' variables
+# shellcheck disable=SC2016,SC2154 # jq's and the helpers' variables
 
 load helpers
 
