@@ -53,6 +53,22 @@ static void finish_requeue(cached_job_t *entry, job_record_t *job)
 		batch_requeue_fini(job);
 }
 
+/*
+ * Any look at the job in the receiver gave it the memory and CPUs that it would
+ * get there. Slurm's check undoes that, but not in a partition that is down.
+ */
+static void apply_rules_of_memory(job_record_t *job)
+{
+	part_record_t *home = job->part_ptr, as_if_up = *home;
+
+	as_if_up.state_up = PARTITION_UP;
+	/* Or Slurm might reallocate the list of members that both share. */
+	as_if_up.allow_groups = NULL;
+	job->part_ptr = &as_if_up;
+	job_limits_check(&job, false);
+	job->part_ptr = home;
+}
+
 static void send_home(job_record_t *job, part_record_t *home,
 		      slurmdb_assoc_rec_t *association)
 {
@@ -66,7 +82,7 @@ static void send_home(job_record_t *job, part_record_t *home,
 	job->billable_tres = NO_VAL;
 	job->start_time = 0;
 	xfree(job->sched_nodes);
-	job_limits_check(&job, false);
+	apply_rules_of_memory(job);
 	/* priority/basic would put it at the back, and knows no partitions. */
 	if (job->priority &&
 	    !xstrcmp(slurm_conf.priority_type, "priority/multifactor"))

@@ -139,6 +139,13 @@ switches() {
 	sandbox set TopologyPlugin=topology/tree # for the nodes to read it too
 }
 
+# switch_scheduler backfill|spillway
+switch_scheduler() {
+	sandbox stop slurmctld
+	sed -i "s|^SchedulerType=.*|SchedulerType=sched/$1|" "$CLUSTER/slurm.conf"
+	sandbox start slurmctld
+}
+
 backfill_cycles() {
 	sdiag | sed -n '/^Backfilling stats/,$ s/^\s*Total cycles: //p'
 }

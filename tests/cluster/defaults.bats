@@ -45,6 +45,21 @@ runs_at_home_with_500M() {
 	runs_at_home_with_500M "$job"
 }
 
+@test "nor one that is released in the receiver while its home is down" {
+	a_to_b -p 'a:1x1 DefMemPerCPU=200' -p 'b:1x1 DefMemPerCPU=300' KillWait=200
+	fill a
+	job=$(submit -p a --wrap 'trap "" TERM; touch ready; until [ -e go ]; do sleep 0.2; done')
+	moves "$job"
+	wait_until test -e ready
+	scontrol requeuehold "$job"
+	scontrol update partition=a state=down
+	scontrol release "$job"
+	job_is "$job" COMPLETING b
+	touch go
+	wait_until job_is "$job" PENDING a
+	job_has "$job" MinMemory 200M
+}
+
 @test "a guest gets home's defaults per GPU, whatever the receiver's are" {
 	balance 'spillway_routes=a>b+c+d' -p 'a:1x8 Gres=gpu:1 DefCpuPerGPU=2 DefMemPerGPU=8000' \
 		-p 'b:1x8 Gres=gpu:1' -p 'c:1x8 Gres=gpu:1 DefCpuPerGPU=4 DefMemPerGPU=9000' \

@@ -128,9 +128,7 @@ saved_history() {
 	guest=$(submit -p a --wrap 'until [ -e go ]; do sleep 0.2; done')
 	moves "$guest"
 	waiting=$(submit -p a)
-	sandbox stop slurmctld
-	sed -i 's|sched/spillway|sched/backfill|' "$CLUSTER/slurm.conf"
-	sandbox start slurmctld
+	switch_scheduler backfill
 	job_is "$guest" RUNNING b
 	touch go
 	wait_until job_is "$guest" COMPLETED b

@@ -89,6 +89,10 @@ load balancing
 	wait_until job_is "$job" PENDING a
 }
 
+has_two_rows() {
+	[[ $(sacct -nPXaD -j "$1" -o partition,state | sort | paste -sd,) == 'a|PENDING,b|REQUEUED' ]]
+}
+
 @test "a requeued guest goes home though its node is set down while it ends" {
 	a_to_b --accounting -p a:1x1 -p b:2x1 KillWait=200
 	fill a
@@ -103,10 +107,25 @@ load balancing
 	scontrol update node="$node" state=down reason=test
 	wait_until job_is "$job" PENDING a
 	stays "$job"
-	has_two_rows() {
-		[[ $(sacct -nPXaD -j "$job" -o partition,state | sort | paste -sd,) == 'a|PENDING,b|REQUEUED' ]]
-	}
-	wait_until has_two_rows
+	wait_until has_two_rows "$job"
+}
+
+@test "so does one whose requeue was cut short under sched/backfill" {
+	a_to_b --accounting -p a:1x1 -p b:2x1 KillWait=200
+	fill a
+	occupy b -w b-2
+	job=$(submit -p a --wrap 'trap "" TERM; touch ready; sleep 300')
+	moves "$job"
+	wait_until test -e ready
+	scontrol update node=b-1 state=drain reason=test
+	switch_scheduler backfill
+	scontrol requeue "$job"
+	scontrol update node=b-1 state=down reason=test
+	wait_until job_is "$job" PENDING b
+	replan
+	switch_scheduler spillway
+	wait_until job_is "$job" PENDING a
+	wait_until has_two_rows "$job"
 }
 
 @test "jobs that race the receiver's own either start or keep their place" {
