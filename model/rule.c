@@ -543,8 +543,7 @@ static void book(rule_t *rule, partition_view_t *receiver)
 	waiting_job_t *job = offer->job;
 	resources_t *given = &rule->given[offer->from];
 
-	receiver->allocated = resources_add(receiver->allocated, job->need);
-	receiver->lent = resources_add(receiver->lent, job->need);
+	view_add_guest(receiver, job->need);
 	*given = resources_add(*given, job->need);
 	if (!--job->tasks) {
 		offers_drop_first(&rule->offers);

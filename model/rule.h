@@ -50,6 +50,12 @@ typedef struct {
 	bool donor; /* the rule keeps this between passes, for hysteresis */
 } partition_view_t;
 
+static inline void view_add_guest(partition_view_t *view, resources_t held)
+{
+	view->allocated = resources_add(view->allocated, held);
+	view->lent = resources_add(view->lent, held);
+}
+
 typedef struct {
 	const waiting_job_t *job;
 	int from;

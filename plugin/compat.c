@@ -15,7 +15,7 @@ static void find_reserved(job_record_t *job, time_t start, bitstr_t *nodes,
 	bitstr_t *unreserved = NULL;
 	bool overlap = false;
 
-	if (!resv_list || !list_count(resv_list))
+	if (!has_reservations())
 		return;
 	if (job_test_resv(job, &start, false, &unreserved, cores, &overlap,
 			  false))

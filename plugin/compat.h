@@ -135,6 +135,11 @@ void compat_report_job(job_record_t *job);
 /* Returns NULL if names holds none that Slurm knows. */
 bitstr_t *compat_nodes_named(char *names);
 
+static inline bool has_reservations(void)
+{
+	return resv_list && list_count(resv_list);
+}
+
 /* Takes out of nodes those that are reserved during such a run. */
 void compat_drop_reserved(const job_record_t *job, time_t start,
 			  uint32_t minutes, bitstr_t *nodes);

@@ -34,7 +34,6 @@ plugin_sched_spillway_la_SOURCES += plugin/move/idle_gpus.c plugin/move/idle_gpu
 plugin_sched_spillway_la_SOURCES += plugin/move/job_fields.c plugin/move/job_fields.h
 plugin_sched_spillway_la_SOURCES += plugin/move/job_record.c plugin/move/job_record.h
 plugin_sched_spillway_la_SOURCES += plugin/move/lock_slice.c plugin/move/lock_slice.h
-plugin_sched_spillway_la_SOURCES += plugin/move/no_worse_off.c plugin/move/no_worse_off.h
 plugin_sched_spillway_la_SOURCES += plugin/move/node_kinds.c plugin/move/node_kinds.h
 plugin_sched_spillway_la_SOURCES += plugin/move/node_search.c plugin/move/node_search.h
 plugin_sched_spillway_la_SOURCES += plugin/move/preemption_risk.c plugin/move/preemption_risk.h

@@ -74,15 +74,10 @@ void observe_job_started(observe_t *observe, const job_record_t *job,
 
 static void fill_receiver(cluster_t *cluster, const booking_t *booking)
 {
-	for (int i = 0; i < cluster->layout.partition_count; i++) {
-		partition_view_t *view = &cluster->views[i];
-
-		if (cluster->layout.partitions[i].name_hash !=
+	for (int i = 0; i < cluster->layout.partition_count; i++)
+		if (cluster->layout.partitions[i].name_hash ==
 		    booking->receiver)
-			continue;
-		view->allocated = resources_add(view->allocated, booking->need);
-		view->lent = resources_add(view->lent, booking->need);
-	}
+			view_add_guest(&cluster->views[i], booking->need);
 }
 
 void observe_fill_receivers(observe_t *observe, cluster_t *cluster)

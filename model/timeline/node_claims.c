@@ -146,9 +146,8 @@ static node_set_t *wanted_by(claims_t *claims, const waiter_t *waiter)
 		return NULL;
 	}
 	node_set_each (n, nodes)
-		if (request_full_share(&waiter->request,
-				       &claims->table->nodes[n])
-			    .cpus <= 0)
+		if (!request_could_use(&waiter->request,
+				       &claims->table->nodes[n]))
 			node_set_remove(nodes, n);
 	return nodes;
 }

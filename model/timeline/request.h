@@ -73,6 +73,12 @@ static inline resources_t request_full_share(const request_t *request,
 	return request_share(request, node, node->size);
 }
 
+static inline bool request_could_use(const request_t *request,
+				     const node_t *node)
+{
+	return request_full_share(request, node).cpus > 0;
+}
+
 static inline void tally_add(tally_t *tally, resources_t share)
 {
 	tally->nodes += share.cpus > 0;

@@ -63,16 +63,17 @@ static void widen(quote_t *quote, allocation_t *allocation)
 {
 	resources_t amount = { allocation->cpus, allocation->memory,
 			       allocation->gpus };
+	home_range_t *range = &quote->range;
 
 	if (!quote->most_tres) {
-		quote->least = amount;
+		range->least = amount;
 		quote->most_tres =
 			xcalloc(slurmctld_tres_cnt, sizeof(uint64_t));
 	}
-	quote->least = resources_min(quote->least, amount);
-	quote->most = resources_max(quote->most, amount);
+	range->least = resources_min(range->least, amount);
+	range->most = resources_max(range->most, amount);
+	range->most_billing = fmax(range->most_billing, allocation->billing);
 	quote->most_nodes = MAX(quote->most_nodes, allocation->node_count);
-	quote->most_billing = fmax(quote->most_billing, allocation->billing);
 	for (int i = 0; i < slurmctld_tres_cnt; i++)
 		quote->most_tres[i] =
 			MAX(quote->most_tres[i], allocation->tres[i]);

@@ -6,12 +6,12 @@
 #ifndef SPILLWAY_ALLOCATION_QUOTE_H
 #define SPILLWAY_ALLOCATION_QUOTE_H
 
+#include "model/no_worse_off.h"
 #include "plugin/scan/layout.h"
 
 typedef struct {
-	resources_t least, most; /* among the kinds of node */
+	home_range_t range;
 	uint32_t most_nodes;
-	double most_billing;
 	uint64_t cpus_per_gpu,
 		memory_per_gpu; /* the defaults that apply, or 0 */
 	uint64_t *most_tres;	/* valid until the next quote is made */

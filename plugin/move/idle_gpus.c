@@ -1,12 +1,11 @@
 #include "plugin/move/idle_gpus.h"
 
+#include "model/gpu_room.h"
 #include "plugin/scan/partition_options.h"
 
-/* The highest default of the partitions that have the node, or else a share. */
-static double part_of_each(const attempt_t *attempt, int node, uint16_t type,
-			   double of_node)
+/* Among the partitions that have the node. */
+static double highest_default(const attempt_t *attempt, int node, uint16_t type)
 {
-	double gpus = attempt->layout->table.nodes[node].size.gpus;
 	uint64_t highest = 0;
 
 	array_each (index, attempt->receiver->overlaps) {
@@ -17,13 +16,7 @@ static double part_of_each(const attempt_t *attempt, int node, uint16_t type,
 				MAX(highest,
 				    partition_gpu_default(other->record, type));
 	}
-	return highest ? fmin(highest, of_node) : floor(of_node / gpus);
-}
-
-/* Where the GPUs are short already, a guest may take the part of its own. */
-static double spare(double free, double each, double idle, double taken)
-{
-	return fmin(free, fmax(free - each * idle, 0) + each * taken);
+	return highest;
 }
 
 /* Shards and MPS are parts of GPUs: those in use, and those of the guest. */
@@ -71,15 +64,12 @@ resources_t idle_gpus_leave(const attempt_t *attempt, int node, double gpus)
 		return free;
 	if (keeps_others_off(attempt) && !record->kept)
 		return (resources_t){ 0 };
-	free.cpus = spare(free.cpus,
-			  part_of_each(attempt, node, JOB_DEF_CPU_PER_GPU,
-				       record->size.cpus),
-			  idle, gpus);
-	free.memory = spare(free.memory,
-			    part_of_each(attempt, node, JOB_DEF_MEM_PER_GPU,
-					 record->size.memory),
-			    idle, gpus);
-	return free;
+	return room_beside_gpus(
+		record,
+		(gpu_defaults_t){
+			highest_default(attempt, node, JOB_DEF_CPU_PER_GPU),
+			highest_default(attempt, node, JOB_DEF_MEM_PER_GPU) },
+		idle, gpus);
 }
 
 bool idle_gpus_are_spared(attempt_t *attempt, const allocation_t *allocation)

@@ -5,9 +5,26 @@
 #include "plugin/move/home_limits.h"
 #include "plugin/move/idle_gpus.h"
 #include "plugin/move/job_record.h"
-#include "plugin/move/no_worse_off.h"
 #include "plugin/move/node_kinds.h"
 #include "plugin/move/shared_limits.h"
+
+static bool is_no_worse_off(attempt_t *attempt, const allocation_t *allocation)
+{
+	const guest_share_t guest = {
+		{ allocation->cpus, allocation->memory, allocation->gpus },
+		allocation->billing,
+		allocation->node_count,
+		allocation->threads,
+	};
+	worse_off_t worse = worse_off(&attempt->at_home, &attempt->quote.range,
+				      &guest, attempt->allow & ALLOW_DEARER);
+	char detail[sizeof(attempt->verdict.detail)];
+
+	if (!worse.reason)
+		return true;
+	worse_off_detail(worse, detail, sizeof(detail));
+	return attempt_refuse(attempt, worse.reason, "%s", detail);
+}
 
 static bool leaves_room(attempt_t *attempt, const allocation_t *allocation)
 {

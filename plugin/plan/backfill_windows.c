@@ -297,8 +297,7 @@ static bitstr_t *nodes_of_use(const layout_t *layout, const waiter_t *waiter,
 	if (!nodes)
 		return NULL;
 	bitmap_each (n, nodes)
-		if (request_full_share(request, &layout->table.nodes[n]).cpus <=
-		    0)
+		if (!request_could_use(request, &layout->table.nodes[n]))
 			bit_clear(nodes, n);
 	return nodes;
 }

@@ -25,11 +25,6 @@ static bitstr_t *bitmap_of(const node_set_t *nodes)
 	return bitmap;
 }
 
-static bool has_reservations(void)
-{
-	return resv_list && list_count(resv_list);
-}
-
 static bool suited_nodes(void *context, const waiter_t *waiter,
 			 node_set_t *nodes)
 {

@@ -106,15 +106,13 @@ void cluster_book_guest(cluster_t *cluster, const move_t *move,
 			const job_record_t *guest)
 {
 	cached_job_t *entry = cluster_job(cluster, move->job->id);
-	partition_view_t *view = &cluster->views[move->to];
 	int first_node = 0;
 	resources_t held =
 		layout_add_job(&cluster->layout, guest, true, &first_node);
-	/* The rule adds what the job was thought to need. */
-	resources_t unforeseen = resources_sub(held, move->job->need);
 
-	view->allocated = resources_add(view->allocated, unforeseen);
-	view->lent = resources_add(view->lent, unforeseen);
+	/* The rule adds what the job was thought to need. */
+	view_add_guest(&cluster->views[move->to],
+		       resources_sub(held, move->job->need));
 	*array_push(cluster->guests) = (guest_t){ guest->job_id, move->from };
 	job_cache_doubt(entry);
 	if (guest->job_id == entry->job_id) {

@@ -23,6 +23,7 @@ unit_tests += tests/unit/end_windows_test
 unit_tests += tests/unit/request_test
 unit_tests += tests/unit/timeline_test
 unit_tests += tests/unit/timeline_property_test
+unit_tests += tests/unit/no_worse_off_test
 unit_tests += tests/unit/preemption_test
 unit_tests += tests/unit/policies_test
 unit_tests += tests/unit/replay_test
