@@ -29,6 +29,14 @@
 #define BY_WHOLE_NODES ".def_cpus_per_gres .def_mem_per_gres .ntasks_per_gres "
 /* Memory per GPU makes a selection clear it, and each check sets it again. */
 #define BY_GPU_MEMORY "pn_min_memory "
+/*
+ * If a node goes down under a job that is being requeued, Slurm leaves these of
+ * that run. The job's next requeue clears them.
+ */
+#define BY_A_LATER_REQUEUE                                                     \
+	"batch_host nodes nodes_completing node_bitmap node_bitmap_cg "        \
+	"node_cnt next_step_id gres_list_alloc alias_list node_addrs "         \
+	"failed_node licenses_allocated preempt_time "
 #define BY_A_RETURN BY_A_SPLIT BY_A_RUN BY_A_SELECTION BY_AN_UPDATE
 
 /* Of bit_flags, those that say what the job asks for */
@@ -255,14 +263,17 @@ void audit_return(const job_record_t *job)
 		departures, (const char *) &job->job_id, sizeof(uint32_t));
 	bool may_have_gpu_memory =
 		job->gres_list_req && !(job->bit_flags & JOB_MEM_SET);
+	bool is_cleared;
 	char *excused;
 
 	if (!departure)
 		return;
-	excused =
-		xstrdup_printf(" " BY_A_RETURN "%s%s",
-			       departure->had_whole_nodes ? BY_WHOLE_NODES : "",
-			       may_have_gpu_memory ? BY_GPU_MEMORY : "");
+	is_cleared = !strstr(departure->description, "\nbatch_host=null\n") &&
+		     !job->batch_host && !job->node_bitmap;
+	excused = xstrdup_printf(
+		" " BY_A_RETURN "%s%s%s", is_cleared ? BY_A_LATER_REQUEUE : "",
+		departure->had_whole_nodes ? BY_WHOLE_NODES : "",
+		may_have_gpu_memory ? BY_GPU_MEMORY : "");
 	compare(departure->description, job, "return", excused);
 	xfree(excused);
 }

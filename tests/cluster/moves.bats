@@ -122,10 +122,24 @@ has_two_rows() {
 	scontrol requeue "$job"
 	scontrol update node=b-1 state=down reason=test
 	wait_until job_is "$job" PENDING b
-	replan
 	switch_scheduler spillway
 	wait_until job_is "$job" PENDING a
 	wait_until has_two_rows "$job"
+}
+
+@test "a job whose requeue at home was cut short can move, and come back" {
+	a_to_b -p a:1x1 -p b:1x1 KillWait=200
+	job=$(submit -p a --wrap '[ -e ready ] || trap "" TERM; touch ready; sleep 300')
+	wait_until test -e ready
+	scontrol update node=a-1 state=drain reason=test
+	scontrol update partition=b state=down
+	scontrol requeue "$job"
+	scontrol update node=a-1 state=down reason=test
+	make_due "$job"
+	scontrol update partition=b state=up
+	moves "$job"
+	scontrol requeue "$job"
+	wait_until job_is "$job" PENDING a
 }
 
 @test "jobs that race the receiver's own either start or keep their place" {
