@@ -160,7 +160,8 @@ class Faults:
 
     def sequence(self, jobs: int) -> Iterator[Callable[[], None]]:
         outages, count = [self.crash, self.reconfigure, self.restart], 0
-        races = [self.races.cancel_in_mid_requeue] + [self.races.list_steps_without_pause] * 2
+        races = [self.races.cancel_in_mid_requeue, self.races.restart_node_in_mid_requeue,
+                 *[self.races.list_steps_without_pause] * 2]
         yield from self.random.sample(outages, len(outages))
         while True:
             self.stage.steady = self.stage.progress >= 0.5

@@ -4,7 +4,7 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from records import NOTE, Entry, Outage
+from records import NOTE, Entry, Event, Outage
 from sandbox import poll
 from stage import Stage
 
@@ -43,6 +43,17 @@ class Races:
         for entry in self.some("RUNNING", 1):
             self.requeue(entry)
             self.stage.act("cancel", entry.task, "scancel", "-v", entry.id)
+
+    def restart_node_in_mid_requeue(self) -> None:
+        node, began = self.random.choice(BUSIEST), time.time()
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(self.requeue, self.stage.queue("-tRUNNING", f"-w{node}")[:8]))
+        self.cluster.manage("kill", f"slurmd-{node}")
+        self.cluster.run("scontrol", "update", f"NodeName={node}", "State=DOWN", "Reason=chaos")
+        self.cluster.manage("start", f"slurmd-{node}")
+        time.sleep(2)
+        self.cluster.attempt("scontrol", "update", f"NodeName={node}", "State=RESUME")
+        self.stage.events.append(Event("node failure", node, began, time.time()))
 
     def list_steps_without_pause(self) -> None:
         """slurmd then tries the socket of each slurmstepd, as it does when it registers."""

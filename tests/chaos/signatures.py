@@ -16,6 +16,16 @@ from records import NOTE, End, Outage, Submission, parse_time
 
 # slurmctld reports to slurmdbd this often, and keeps what it owes in memory.
 REPORT_SECONDS = 5
+LOST_ANSWER = r"error: slurm_receive_msgs: \S+ failed: Protocol authentication error"
+
+
+def logged(pattern: str, daemon: str, since: float, until: float, evidence: Evidence) -> bool:
+    times = re.findall(rf"\[(\S+)\] {pattern}", evidence.files.get(f"log/{daemon}.log", ""))
+    return any(since <= parse_time(at) < until for at in times)
+
+
+def slurmd_logged(pattern: str, one: Allocation, evidence: Evidence) -> bool:
+    return logged(pattern, f"slurmd-{one.node}", one.start, one.ends[0].end + 1, evidence)
 
 
 def came_back_running(task: Task, allocation: Allocation, outage: Outage) -> bool:
@@ -93,21 +103,20 @@ def dropped_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
 
 
 def garbled_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
-    """It started during a reconfigure and never ran.
+    """It started during a reconfigure, and never ran or slurmctld could not read slurmd's answer.
 
     Messages can fail while a daemon rereads slurm.conf.
     """
     one = finding.allocation
-    if not one or one.run or (finding.kind == "requeued" and one.ends[0].state != "NODE_FAIL"):
+    if not one or (finding.kind == "requeued" and one.ends[0].state != "NODE_FAIL"):
+        return False
+    if one.run and not (finding.kind == "requeued" and logged(
+            LOST_ANSWER, "slurmctld", one.start, one.ends[0].end + 1, evidence)):
         return False
     # The nodes reread it just after slurmctld has answered.
     return any(outage.kind == "reconfigure" and outage.began - 1 < one.start < outage.ended + 1
                for outage in evidence.outages)
 
-
-def slurmd_logged(pattern: str, one: Allocation, evidence: Evidence) -> bool:
-    times = re.findall(rf"\[(\S+)\] {pattern}", evidence.files.get(f"log/slurmd-{one.node}.log", ""))
-    return any(one.start <= parse_time(at) < one.ends[0].end + 1 for at in times)
 
 
 def interrupted_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
@@ -144,6 +153,12 @@ def second_copy(finding: Finding, task: Task, evidence: Evidence) -> bool:
     # A forgotten run leaves no trace if it is aborted before its script begins.
     uncleared |= any(end.submit <= crash.down <= one.start + 1 and task.name in crash.queue
                      for crash in evidence.crashes)
+    # A slurmd that starts while a requeued run still ends lists it as running, for good.
+    uncleared |= any(
+        logged(r"slurmd version \S+ started", f"slurmd-{one.node}", other.start, one.start, evidence)
+        and logged(rf"error: Registered PENDING \S+ StepId={end.id}\.batch on node {one.node}\b",
+                   "slurmctld", other.start, one.start, evidence)
+        for other in earlier)
     return uncleared and slurmd_logged(f"error: Job {end.id} already running", one, evidence)
 
 
