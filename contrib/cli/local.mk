@@ -11,6 +11,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/table.c contrib/cli/table.h
 include contrib/cli/check/local.mk
 include contrib/cli/explain/local.mk
 include contrib/cli/replay/local.mk
+include contrib/cli/site/local.mk
 include contrib/cli/status/local.mk
 include contrib/cli/solve/local.mk
 include contrib/cli/tune/local.mk

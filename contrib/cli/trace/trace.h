@@ -12,12 +12,33 @@ typedef struct {
 	float limit;	     /* never below run */
 	float recorded_wait; /* negative if unknown */
 	uint32_t cpus;
-	uint32_t user;	 /* equal for equal users */
-	uint32_t name;	 /* predictor_hash() of the job name, or 0 */
-	uint32_t array;	 /* the array's job id, or 0 */
+	uint32_t user;	   /* equal for equal users */
+	uint32_t name;	   /* predictor_hash() of the job name, or 0 */
+	uint32_t array;	   /* the array's job id, or 0 */
+	float asked_limit; /* as recorded, or 0 if it was not */
+	/* Indexes in the trace's lists of those. Nothing is known of entry 0.
+	 */
+	uint32_t needs, owner, node_list;
 	uint16_t home;	 /* index in partitions */
 	uint16_t ran_in; /* differs from home for a recorded guest */
 } trace_job_t;
+
+/*
+ * What a job had besides CPUs and time. Here and below, 0 and NULL are unknown,
+ * and names are from g_intern_string().
+ */
+typedef struct {
+	double memory; /* MB, on all of its nodes */
+	uint32_t gpus;
+	uint32_t nodes;	      /* that it ran on */
+	uint32_t asked_nodes; /* the fewest that it asked for */
+	const char *gpu_type; /* if it could not have used another */
+	const char *constraint;
+} trace_needs_t;
+
+typedef struct {
+	const char *user, *group, *account, *qos;
+} trace_owner_t;
 
 /* Why a record of the file is not among the jobs. */
 typedef enum {
@@ -45,6 +66,9 @@ enum {
 typedef struct {
 	GArray *jobs;	       /* trace_job_t by submit, ties in file order */
 	GPtrArray *partitions; /* names */
+	GArray *needs;	       /* trace_needs_t, each different */
+	GArray *owners;	       /* trace_owner_t, likewise */
+	GPtrArray *node_lists; /* such as "n[1-4]", likewise */
 	GPtrArray *warnings;   /* messages, fit to print */
 	size_t skipped[SKIP_REASONS];
 	size_t assumed_limits; /* jobs with no recorded time limit */
@@ -53,5 +77,17 @@ typedef struct {
 trace_t *trace_new(void);
 void trace_free(trace_t *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace_t, trace_free)
+
+static inline const trace_needs_t *trace_needs(const trace_t *trace,
+					       const trace_job_t *job)
+{
+	return &g_array_index(trace->needs, trace_needs_t, job->needs);
+}
+
+static inline const trace_owner_t *trace_owner(const trace_t *trace,
+					       const trace_job_t *job)
+{
+	return &g_array_index(trace->owners, trace_owner_t, job->owner);
+}
 
 #endif

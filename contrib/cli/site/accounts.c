@@ -1,0 +1,6 @@
+#include "contrib/cli/site/accounts.h"
+
+void accounts_free(accounts_t *accounts)
+{
+	g_free(accounts);
+}

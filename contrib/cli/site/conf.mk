@@ -1,0 +1,1 @@
+# to be merged into local.mk

@@ -1,0 +1,148 @@
+#include "contrib/cli/site/site.h"
+
+enum {
+	/* What a pool takes to fill or to plan grows with its nodes. */
+	MOST_NODES_OF_POOLS = 32768
+};
+
+static void clear_partition(void *item)
+{
+	site_partition_t *partition = item;
+
+	g_array_unref(partition->nodes);
+	g_clear_pointer(&partition->known_constraints, g_hash_table_unref);
+	billing_clear(&partition->billing);
+}
+
+site_t *site_new(void)
+{
+	site_t *site = g_new(site_t, 1);
+
+	*site = (site_t){
+		.kinds = g_array_new(false, false, sizeof(node_kind_t)),
+		.nodes = g_array_new(false, false, sizeof(int)),
+		.partitions =
+			g_array_new(false, false, sizeof(site_partition_t)),
+		.backfill = { .window = INFINITY, .reservations = 1 },
+		.notes = g_ptr_array_new_with_free_func(g_free),
+	};
+	g_array_set_clear_func(site->partitions, clear_partition);
+	return site;
+}
+
+void site_free(site_t *site)
+{
+	if (!site)
+		return;
+	g_array_unref(site->kinds);
+	g_array_unref(site->nodes);
+	g_array_unref(site->partitions);
+	g_ptr_array_unref(site->notes);
+	accounts_free(site->accounts);
+	g_free(site->file);
+	g_free(site->params);
+	g_free(site);
+}
+
+int site_add_partition(site_t *site, const char *name)
+{
+	site_partition_t partition = {
+		.name = g_intern_string(name),
+		.nodes = g_array_new(false, false, sizeof(int)),
+		.max_time = INFINITY,
+		.max_nodes = INFINITY,
+		.max_memory_per_cpu = INFINITY,
+		.max_memory_per_node = INFINITY,
+		.tier = 1,
+		.job_factor = 1,
+		.billing = BILLING_BY_CPU,
+	};
+
+	g_array_append_val(site->partitions, partition);
+	return (int) site->partitions->len - 1;
+}
+
+int site_find_partition(const site_t *site, const char *name)
+{
+	for (guint i = 0; i < site->partitions->len; i++)
+		if (!g_strcmp0(site_partition(site, (int) i)->name, name))
+			return (int) i;
+	return -1;
+}
+
+static bool are_alike(const node_kind_t *a, const node_kind_t *b)
+{
+	return a->size.cpus == b->size.cpus &&
+	       a->size.memory == b->size.memory &&
+	       a->size.gpus == b->size.gpus && a->threads == b->threads &&
+	       a->weight == b->weight && a->features == b->features &&
+	       a->gpu_types == b->gpu_types &&
+	       a->has_unknown_features == b->has_unknown_features;
+}
+
+int site_add_nodes(site_t *site, node_kind_t kind, int count)
+{
+	int first = (int) site->nodes->len, index = (int) site->kinds->len - 1;
+
+	kind.threads = MAX(kind.threads, 1);
+	while (index >= 0 && !are_alike(site_kind(site, index), &kind))
+		index--;
+	if (index < 0) {
+		index = (int) site->kinds->len;
+		g_array_append_val(site->kinds, kind);
+	}
+	for (int i = 0; i < count; i++)
+		g_array_append_val(site->nodes, index);
+	return first;
+}
+
+void site_join(site_t *site, int partition, int node)
+{
+	site_partition_t *joined = site_partition(site, partition);
+
+	g_array_append_val(joined->nodes, node);
+	joined->size = resources_add(
+		joined->size,
+		site_kind(site, site_kind_index(site, node))->size);
+}
+
+int site_add_pool(site_t *site, node_kind_t pool, uint32_t grain, int most)
+{
+	double cpus = pool.size.cpus;
+	int first;
+
+	/* Any of its GPUs may go with any of its CPUs. */
+	if (pool.size.gpus > 0)
+		return site_add_nodes(site, pool, 1);
+	pool.size.cpus = grain * ceil(cpus / grain / most);
+	first = site_add_nodes(site, pool, (int) (cpus / pool.size.cpus));
+	pool.size.cpus = fmod(cpus, pool.size.cpus);
+	if (pool.size.cpus > 0)
+		site_add_nodes(site, pool, 1);
+	return first;
+}
+
+site_t *site_of_pools(const char *const *names, const uint32_t *cpus, int count)
+{
+	site_t *site = site_new();
+
+	for (int i = 0; i < count; i++) {
+		int partition = site_add_partition(site, names ? names[i] : "");
+		int node = site_add_pool(
+			site, (node_kind_t){ .size.cpus = cpus[i] }, 1,
+			MAX(MOST_NODES_OF_POOLS / count, 1));
+
+		while (node < (int) site->nodes->len)
+			site_join(site, partition, node++);
+	}
+	return site;
+}
+
+void site_note(site_t *site, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_ptr_array_add(site->notes, g_strdup_vprintf(format, arguments));
+	va_end(arguments);
+}
