@@ -6,6 +6,7 @@ unit_tests += tests/unit/identical_test
 unit_tests += tests/unit/network_test
 unit_tests += tests/unit/tuner_test
 unit_tests += tests/unit/settings_test
+unit_tests += tests/unit/billing_test
 unit_tests += tests/unit/constraint_test
 unit_tests += tests/unit/state_test
 unit_tests += tests/unit/table_test

@@ -1,2 +1,3 @@
 # to be merged into local.mk
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/billing.c contrib/cli/site/billing.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/constraint.c contrib/cli/site/constraint.h
