@@ -86,3 +86,30 @@ json_object *conf_reader_ask(const char *request, const char *conf,
 		output = run(reader, request, conf, complaints);
 	return output ? json_tokener_parse(output) : NULL;
 }
+
+bool conf_reader_runs(void)
+{
+	g_autofree char *reader = find_reader(), *complaints = NULL;
+	g_autofree char *release =
+		*BUILT_FOR ? conf_reader_release(reader, NULL, &complaints)
+			   : NULL;
+
+	return release != NULL;
+}
+
+GStrv conf_reader_lines(const char *complaints)
+{
+	/* Slurm's log prefix, and its threat to wait for a missing file */
+	g_autoptr(GRegex) noise = g_regex_new(
+		"^(\\S+ )?(error|fatal): (\\w*_\\w*: )?|, retrying in .*",
+		G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+	g_autofree char *text =
+		g_regex_replace_literal(noise, complaints, -1, 0, "", 0, NULL);
+	g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+	char *rest = text;
+
+	for (const char *line; (line = strsep(&rest, "\n"));)
+		if (*line)
+			g_strv_builder_add(lines, line);
+	return g_strv_builder_end(lines);
+}

@@ -22,10 +22,17 @@ char *conf_reader_release(const char *program, const char *conf,
 			  char **complaints);
 
 /*
- * The answer of spillway-conf to "check" or "locate", or NULL. complaints has
- * a line for each thing that Slurm's parser said, or that went wrong.
+ * The answer of spillway-conf to "check", "locate" or "describe", or NULL.
+ * complaints has a line for each thing that Slurm's parser said, or that went
+ * wrong.
  */
 json_object *conf_reader_ask(const char *request, const char *conf,
 			     char **complaints);
+
+/* False in a build without the plugin, and on a machine without Slurm. */
+bool conf_reader_runs(void);
+
+/* The lines of complaints, without the marks of Slurm's log. */
+GStrv conf_reader_lines(const char *complaints);
 
 #endif

@@ -8,6 +8,15 @@ unit_tests += tests/unit/tuner_test
 unit_tests += tests/unit/settings_test
 unit_tests += tests/unit/billing_test
 unit_tests += tests/unit/constraint_test
+unit_tests += tests/unit/scheduler_params_test
+unit_tests += tests/unit/site_conf_test
+if BUILD_PLUGIN
+# A program looks for spillway-conf beside itself.
+EXTRA_tests_unit_site_conf_test_DEPENDENCIES = tests/unit/spillway-conf
+CLEANFILES += tests/unit/spillway-conf
+tests/unit/spillway-conf: spillway-conf$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ln -sf ../../spillway-conf $@
+endif
 unit_tests += tests/unit/state_test
 unit_tests += tests/unit/table_test
 unit_tests += tests/unit/amount_test

@@ -21,20 +21,12 @@ static const char examples[] =
 static void add_complaints(json_object *findings, const char *complaints,
 			   bool is_fatal)
 {
-	/* Slurm's log prefix, and its threat to wait for a missing file */
-	g_autoptr(GRegex) noise = g_regex_new(
-		"^(\\S+ )?(error|fatal): (\\w*_\\w*: )?|, retrying in .*",
-		G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-	g_autofree char *text =
-		g_regex_replace_literal(noise, complaints, -1, 0, "", 0, NULL);
-	g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+	g_auto(GStrv) lines = conf_reader_lines(complaints);
 
 	for (char **line = lines; *line; line++)
-		if (**line)
-			findings_add(findings,
-				     is_fatal ? SEVERITY_ERROR
-					      : SEVERITY_WARNING,
-				     "slurm_conf", "%s", *line);
+		findings_add(findings,
+			     is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING,
+			     "slurm_conf", "%s", *line);
 }
 
 /* Returns what spillway-conf knows of the file, or else an empty object. */

@@ -13,9 +13,15 @@ spillway_conf_CFLAGS = $(AM_CFLAGS) -fPIC
 spillway_conf_LDFLAGS = -Wl,-rpath,$(slurmlibdir) -Wl,--as-needed
 spillway_conf_LDADD = contrib/cli/libcli.la -L$(slurmlibdir) -lslurmfull
 spillway_conf_SOURCES = contrib/cli/check/conf/main.c
+spillway_conf_SOURCES += contrib/cli/check/conf/answer.h
 spillway_conf_SOURCES += contrib/cli/check/conf/billing.c contrib/cli/check/conf/billing.h
 spillway_conf_SOURCES += contrib/cli/check/conf/cluster.c contrib/cli/check/conf/cluster.h
+spillway_conf_SOURCES += contrib/cli/check/conf/describe.c contrib/cli/check/conf/describe.h
+spillway_conf_SOURCES += contrib/cli/check/conf/describe_nodes.c contrib/cli/check/conf/describe_nodes.h
+spillway_conf_SOURCES += contrib/cli/check/conf/describe_partition.c contrib/cli/check/conf/describe_partition.h
+spillway_conf_SOURCES += contrib/cli/check/conf/fragment.c contrib/cli/check/conf/fragment.h
 spillway_conf_SOURCES += contrib/cli/check/conf/review.c contrib/cli/check/conf/review.h
 spillway_conf_SOURCES += contrib/cli/check/conf/route.c contrib/cli/check/conf/route.h
 spillway_conf_SOURCES += contrib/cli/check/conf/suggest.c contrib/cli/check/conf/suggest.h
+spillway_conf_SOURCES += contrib/cli/check/conf/unmodelled.c contrib/cli/check/conf/unmodelled.h
 endif

@@ -2,17 +2,29 @@
 
 #include "contrib/cli/check/findings.h"
 
-/* Slurm 25.11 renamed it. */
-#ifndef CR_MEMORY
-#define CR_MEMORY SELECT_MEMORY
-#endif
-
 bool cluster_schedules_memory(void)
 {
 	return slurm_conf.select_type_param & CR_MEMORY;
 }
 
-static GStrv expand(const char *expression)
+bool cluster_gives_whole_nodes(void)
+{
+	return !g_strcmp0(slurm_conf.select_type, "select/linear");
+}
+
+bool cluster_preempts_by_tier(void)
+{
+	return !g_strcmp0(slurm_conf.preempt_type, "preempt/partition_prio");
+}
+
+uint16_t cluster_preempt_mode(const slurm_conf_partition_t *line)
+{
+	return line->preempt_mode != NO_VAL16 && cluster_preempts_by_tier()
+		       ? line->preempt_mode
+		       : slurm_conf.preempt_mode;
+}
+
+GStrv cluster_expand(const char *expression)
 {
 	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 	void *hosts = hostlist_create(expression);
@@ -34,7 +46,7 @@ static GHashTable *read_nodes(void)
 	int count = slurm_conf_nodename_array(&lines);
 
 	for (int i = 0; i < count; i++) {
-		g_auto(GStrv) names = expand(lines[i]->nodenames);
+		g_auto(GStrv) names = cluster_expand(lines[i]->nodenames);
 
 		for (char **name = names; *name; name++)
 			g_hash_table_insert(nodes, g_strdup(*name), lines[i]);
@@ -97,7 +109,7 @@ static bool add_node_set(listing_t *listing, const char *name)
 			continue;
 		if (sets[i]->feature)
 			add_featured(listing, sets[i]->feature);
-		members = expand(sets[i]->nodes);
+		members = cluster_expand(sets[i]->nodes);
 		for (char **member = members; *member; member++)
 			add_node(listing, *member);
 		return true;
@@ -108,7 +120,7 @@ static bool add_node_set(listing_t *listing, const char *name)
 static void list_nodes(const cluster_t *cluster, partition_t *partition,
 		       json_object *findings)
 {
-	g_auto(GStrv) names = expand(partition->line->nodes);
+	g_auto(GStrv) names = cluster_expand(partition->line->nodes);
 	listing_t listing = { cluster, partition, NULL };
 
 	partition->nodes = g_hash_table_new(g_str_hash, g_str_equal);
@@ -164,15 +176,11 @@ static preemptor_t preemptor_of(const cluster_t *cluster, int index)
 static void find_danger(const cluster_t *cluster, partition_t *partition)
 {
 	const slurm_conf_partition_t *line = partition->line;
-	fate_t fate = fate_of_mode(line->preempt_mode == NO_VAL16
-					   ? slurm_conf.preempt_mode
-					   : line->preempt_mode,
-				   true);
+	fate_t fate = fate_of_mode(cluster_preempt_mode(line), true);
 	danger_t *danger = &partition->danger;
 
 	danger->forces_sharing = oversubscribe_is_forced(line->max_share);
-	if (fate == FATE_SPARED ||
-	    g_strcmp0(slurm_conf.preempt_type, "preempt/partition_prio"))
+	if (fate == FATE_SPARED || !cluster_preempts_by_tier())
 		return;
 	danger->preemptors.items = g_new(preemptor_t, cluster->count);
 	for (int i = 0; i < cluster->count; i++) {
@@ -208,9 +216,13 @@ cluster_t cluster_read(json_object *findings)
 		list_nodes(&cluster, partition, findings);
 		g_hash_table_foreach(partition->nodes, measure_node, partition);
 	}
-	for (int i = 0; i < cluster.count; i++)
-		find_danger(&cluster, &cluster.partitions[i]);
 	return cluster;
+}
+
+void cluster_find_dangers(cluster_t *cluster)
+{
+	for (int i = 0; i < cluster->count; i++)
+		find_danger(cluster, &cluster->partitions[i]);
 }
 
 void cluster_clear(cluster_t *cluster)

@@ -10,6 +10,17 @@
 #include "model/preemption.h"
 #include "src/common/read_config.h"
 
+/* Slurm 25.11 renamed these. */
+#ifndef CR_MEMORY
+#define CR_MEMORY SELECT_MEMORY
+#define CR_SOCKET SELECT_SOCKET
+#define CR_LLN SELECT_LLN
+#endif
+
+#define IS_SLURM_23_02                                                         \
+	(SLURM_VERSION_MAJOR(SLURM_VERSION_NUMBER) == 23 &&                    \
+	 SLURM_VERSION_MINOR(SLURM_VERSION_NUMBER) == 2)
+
 typedef struct {
 	const slurm_conf_partition_t *line;
 	GHashTable *nodes; /* name to its slurm_conf_node_t */
@@ -31,6 +42,17 @@ typedef struct {
 cluster_t cluster_read(json_object *findings);
 void cluster_clear(cluster_t *cluster);
 
+/* Sets each partition's danger, which cluster_read() leaves empty. */
+void cluster_find_dangers(cluster_t *cluster);
+
 bool cluster_schedules_memory(void);
+bool cluster_gives_whole_nodes(void);
+bool cluster_preempts_by_tier(void);
+
+/* A partition's own PreemptMode counts only in preemption by tier. */
+uint16_t cluster_preempt_mode(const slurm_conf_partition_t *line);
+
+/* The names in a list such as "n[1-4],m1", which may be NULL. */
+GStrv cluster_expand(const char *expression);
 
 #endif

@@ -1,16 +1,18 @@
 /*
- * spillway-conf locate|check: reads SLURM_CONF, or Slurm's default file, with
- * Slurm's own parser and prints JSON for the spillway command. On a bad file
- * the parser says why and ends the process. -V prints the release of Slurm's
- * library, without which nothing else is safe to ask.
+ * spillway-conf locate|check|describe: reads SLURM_CONF, or Slurm's default
+ * file, with Slurm's own parser and prints JSON for the spillway command. On a
+ * bad file the parser says why and ends the process. -V prints the release of
+ * Slurm's library, without which nothing else is safe to ask.
  */
 #include <errno.h>
 #include <unistd.h>
 
+#include "contrib/cli/check/conf/answer.h"
 #include "contrib/cli/check/conf/cluster.h"
+#include "contrib/cli/check/conf/describe.h"
+#include "contrib/cli/check/conf/fragment.h"
 #include "contrib/cli/check/conf/review.h"
 #include "contrib/cli/command.h"
-#include "contrib/cli/table.h"
 #include "src/common/proc_args.h"
 #include "src/common/run_in_daemon.h"
 
@@ -43,26 +45,89 @@ static bool is_usable(const char *file)
 /* Slurm 23.02 would also load its plugins, and ask munged for a credential. */
 static int parse(const char *file)
 {
-#if SLURM_VERSION_MAJOR(SLURM_VERSION_NUMBER) == 23 &&                         \
-	SLURM_VERSION_MINOR(SLURM_VERSION_NUMBER) == 2
+#if IS_SLURM_23_02
 	return slurm_conf_init_load(file, false);
 #else
 	return slurm_conf_init(file);
 #endif
 }
 
-static void add_text(json_object *report, const char *key, const char *text)
+static void log_from(log_level_t level)
 {
-	json_object_object_add(report, key, table_json_text(text));
+	log_options_t logging = LOG_OPTS_STDERR_ONLY;
+	char name[] = "slurmctld";
+
+	logging.stderr_level = level;
+	log_init(name, logging, 0, NULL);
+}
+
+static json_object *locate(const char *file)
+{
+	json_object *report = json_object_new_object();
+
+	answer_text(report, "file", file);
+	answer_text(report, "scheduler", slurm_conf.schedtype);
+	answer_text(report, "plugin_dir", slurm_conf.plugindir);
+	answer_text(report, "state_dir", slurm_conf.state_save_location);
+	return report;
+}
+
+/* Given no name, Slurm would ask the network for a configuration. */
+static char *choose_file(bool may_be_cached)
+{
+	static const char cached[] = "/run/slurm/conf/slurm.conf";
+	const char *named = g_getenv("SLURM_CONF");
+
+	if (named)
+		return g_strdup(named);
+	if (may_be_cached && access(default_slurm_config_file, F_OK) &&
+	    !access(cached, F_OK))
+		return g_strdup(cached);
+	return g_strdup(default_slurm_config_file);
+}
+
+/* Takes the file as slurmctld would. */
+static json_object *answer_strictly(const char *request)
+{
+	g_autofree char *file = choose_file(false);
+	json_object *report;
+
+	log_from(LOG_LEVEL_ERROR);
+	if (!is_usable(file) || parse(file) != SLURM_SUCCESS)
+		return NULL;
+	report = locate(file);
+	if (g_str_equal(request, "check"))
+		review_conf(report);
+	return report;
+}
+
+/* The answer is an empty object if there is no such file. */
+static json_object *answer_describe(void)
+{
+	g_autofree char *file = choose_file(true);
+	/* Slurm 22.05 finds no included file beside a name without a slash. */
+	g_autofree char *path =
+		g_strconcat(strchr(file, '/') ? "" : "./", file, NULL);
+	bool is_missing = access(file, F_OK) && errno == ENOENT;
+	g_autoptr(json_object) report = NULL;
+	fragment_t fragment;
+
+	if (!is_usable(file))
+		return is_missing ? json_object_new_object() : NULL;
+	/* What is wrong with the file is said once, by the full parse. */
+	log_from(LOG_LEVEL_FATAL);
+	if (!fragment_complete(path, &fragment))
+		return NULL;
+	log_from(LOG_LEVEL_ERROR);
+	if (parse(path) != SLURM_SUCCESS)
+		return NULL;
+	report = locate(file);
+	return describe_conf(report, &fragment) ? g_steal_pointer(&report)
+						: NULL;
 }
 
 int main(int argc, char **argv)
 {
-	/* Given no name, Slurm would ask the network for a configuration. */
-	g_autofree char *file =
-		g_strdup(g_getenv("SLURM_CONF") ?: default_slurm_config_file);
-	log_options_t logging = LOG_OPTS_STDERR_ONLY;
-	char name[] = "slurmctld";
 	json_object *report;
 
 	if (argc != 2) {
@@ -73,19 +138,10 @@ int main(int argc, char **argv)
 		print_slurm_version();
 		return STATUS_OK;
 	}
-	if (!is_usable(file))
+	report = g_str_equal(argv[1], "describe") ? answer_describe()
+						  : answer_strictly(argv[1]);
+	if (!report)
 		return STATUS_FAILED;
-	logging.stderr_level = LOG_LEVEL_ERROR;
-	log_init(name, logging, 0, NULL);
-	if (parse(file) != SLURM_SUCCESS)
-		return STATUS_FAILED;
-	report = json_object_new_object();
-	add_text(report, "file", file);
-	add_text(report, "scheduler", slurm_conf.schedtype);
-	add_text(report, "plugin_dir", slurm_conf.plugindir);
-	add_text(report, "state_dir", slurm_conf.state_save_location);
-	if (g_str_equal(argv[1], "check"))
-		review_conf(report);
 	table_print_json(report, stdout);
 	return STATUS_OK;
 }

@@ -103,7 +103,7 @@ static void review_job_submit(json_object *findings)
 
 static void review_windows(json_object *findings)
 {
-	if (g_strcmp0(slurm_conf.select_type, "select/linear") &&
+	if (!cluster_gives_whole_nodes() &&
 	    !strcasestr(slurm_conf.sched_params, "bf_window_linear="))
 		findings_add(
 			findings, SEVERITY_NOTE, reason_code(REASON_END_WINDOW),
@@ -176,10 +176,11 @@ void review_conf(json_object *report)
 	settings_t *settings =
 		settings_parse(slurm_conf.sched_params, cluster.names,
 			       cluster.count, (listener_t){ hear, findings });
-	int open =
-		settings ? review_settings(report, findings, &cluster, settings)
-			 : 0;
+	int open = 0;
 
+	cluster_find_dangers(&cluster);
+	if (settings)
+		open = review_settings(report, findings, &cluster, settings);
 	if (g_strcmp0(slurm_conf.schedtype, "sched/spillway"))
 		findings_add(
 			findings, SEVERITY_WARNING, "scheduler",
