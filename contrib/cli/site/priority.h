@@ -3,13 +3,18 @@
 #define SPILLWAY_SITE_PRIORITY_H
 
 #include "contrib/cli/site/membership.h"
+#include "contrib/cli/site/priority_flags.h"
 
 typedef struct priorities priorities_t;
 
-/* Nobody has any usage at first. The arguments must outlive it. */
+/*
+ * Nobody has any usage at first, and resets of usage are counted from now. The
+ * arguments must outlive it.
+ */
 priorities_t *priorities_new(const site_t *site, memberships_t *memberships,
 			     double now);
 void priorities_free(priorities_t *priorities);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(priorities_t, priorities_free)
 
 /* A job begins to run at this billing rate, or with a negative one, stops. */
 void priorities_charge(priorities_t *priorities, double now,
@@ -18,7 +23,7 @@ void priorities_charge(priorities_t *priorities, double now,
 /* Works out fair share afresh, as Slurm does in each PriorityCalcPeriod. */
 void priorities_recalculate(priorities_t *priorities, double now);
 
-/* The associations that a recalculation goes through. */
+/* The associations that a recalculation goes through; 0 if it is needless. */
 size_t priorities_size(const priorities_t *priorities);
 
 /* What a job's size adds in a partition. It does not change as the job waits.

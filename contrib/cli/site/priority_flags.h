@@ -1,0 +1,14 @@
+/* The PriorityFlags that the replay acts on, with Slurm's own bits. */
+#ifndef SPILLWAY_SITE_PRIORITY_FLAGS_H
+#define SPILLWAY_SITE_PRIORITY_FLAGS_H
+
+enum {
+	PRIORITY_SIZE_RELATIVE = 1 << 2, /* SMALL_RELATIVE_TO_TIME */
+	PRIORITY_DEPTH_OBLIVIOUS = 1 << 3,
+	PRIORITY_NO_NORMAL_ASSOC = 1 << 7,
+	PRIORITY_NO_NORMAL_PART = 1 << 8,
+	PRIORITY_NO_NORMAL_QOS = 1 << 9,
+	PRIORITY_NO_NORMAL_TRES = 1 << 10
+};
+
+#endif
