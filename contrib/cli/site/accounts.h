@@ -6,11 +6,17 @@
 
 typedef struct accounts accounts_t;
 
-/* paths ends with NULL. Keeps only this cluster's, if its name is given. */
+/*
+ * Reads what `sacctmgr dump` or `sacctmgr -P show` wrote. paths ends with NULL.
+ * Keeps only this cluster's, if its name is given, and refuses several if not.
+ */
 accounts_t *accounts_read(const char *const *paths, const char *cluster,
 			  GError **error);
 
-/* Asks this machine's sacctmgr. Returns NULL if it has no answer in time. */
+/*
+ * Asks this machine's sacctmgr. Returns NULL if it has no answer in time, or
+ * does not know the cluster.
+ */
 accounts_t *accounts_ask(const char *cluster);
 
 void accounts_free(accounts_t *accounts);

@@ -1,5 +1,11 @@
 # to be merged into local.mk
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_cluster.c contrib/cli/site/accounts_files.c
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_dump.c contrib/cli/site/accounts_dump.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_notes.c contrib/cli/site/accounts_notes.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_reader.c contrib/cli/site/accounts_reader.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_record.c contrib/cli/site/accounts_record.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_table.c contrib/cli/site/accounts_table.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/admission.c contrib/cli/site/admission.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/associations.c contrib/cli/site/associations.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/classic_share.c contrib/cli/site/classic_share.h
@@ -14,3 +20,4 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/site/share_tree.c contrib/cli/site/
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/submitters.c contrib/cli/site/submitters.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/usage.c contrib/cli/site/usage.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/priority_flags.h contrib/cli/site/tres.h
+EXTRA_DIST += tests/data/accounts tests/unit/accounts_world.h
