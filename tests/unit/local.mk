@@ -36,6 +36,9 @@ unit_tests += tests/unit/timeline_test
 unit_tests += tests/unit/timeline_property_test
 unit_tests += tests/unit/no_worse_off_test
 unit_tests += tests/unit/preemption_test
+unit_tests += tests/unit/membership_test
+unit_tests += tests/unit/priority_test
+unit_tests += tests/unit/accounts_test
 unit_tests += tests/unit/policies_test
 unit_tests += tests/unit/replay_test
 
