@@ -61,9 +61,10 @@ class Sandbox:
 
 
 @contextlib.contextmanager
-def sandbox(options: Callable[[Path], Iterable[str]], keep: bool = False) -> Iterator[Sandbox]:
+def sandbox(options: Callable[[Path], Iterable[str]], keep: bool = False,
+            parent: Path = Path("/tmp")) -> Iterator[Sandbox]:
     """Starts a cluster with the options for its folder. A failure keeps the files."""
-    cluster = Sandbox(Path(tempfile.mkdtemp(prefix="spillway-lab.", dir="/tmp")))
+    cluster = Sandbox(Path(tempfile.mkdtemp(prefix="spillway-lab.", dir=parent)))
     try:
         cluster.start(options(cluster.folder))
         yield cluster
