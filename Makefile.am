@@ -34,4 +34,4 @@ EXTRA_DIST += contrib/demo contrib/test tests/bench/latency
 EXTRA_DIST += tests/bench/waits tests/bench/stretches tests/bench/replay-speed
 EXTRA_DIST += tests/bench/move-cost
 EXTRA_DIST += tests/bench/scale tests/bench/scale-load.c
-EXTRA_DIST += tests/bench/real-waits tests/chaos
+EXTRA_DIST += tests/bench/real-waits tests/bench/real_waits tests/chaos

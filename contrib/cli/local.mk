@@ -9,6 +9,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/amount.c contrib/cli/amount.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/chart.c contrib/cli/chart.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/table.c contrib/cli/table.h
 include contrib/cli/check/local.mk
+include contrib/cli/engine/local.mk
 include contrib/cli/explain/local.mk
 include contrib/cli/replay/local.mk
 include contrib/cli/site/local.mk

@@ -11,7 +11,7 @@ job() {
 }
 
 setup() {
-	# Keeps sinfo away from any real cluster.
+	# Keeps the command away from any real cluster.
 	export SLURM_CONF=/dev/null
 	cd "$BATS_TEST_TMPDIR" || return
 	{
@@ -54,8 +54,8 @@ holds() {
 }
 
 @test "options that a replay cannot follow get a warning" {
-	run -0 --separate-stderr replay --params spillway_skip_users=spillway_routes --json
-	[[ $stderr == *"warning: a replay ignores spillway_jobs and spillway_skip_"* ]]
+	run -0 --separate-stderr replay --params spillway_skip_users=spillway_routes,spillway_jobs=opt-in --json
+	[[ $stderr == *"warning: a replay ignores spillway_jobs"* ]]
 	json_holds '.policies[2].moved_share > 0' <<<"$output"
 }
 
@@ -108,6 +108,7 @@ holds() {
 		--partitions p1=0|'p1=0' needs a whole number of CPUs
 		--partitions p1=2,p1=3|'p1=3' repeats a partition
 		--params spillway_t1=lots|spillway_t1: bad value 'lots'
+		--conf slurm.conf --partitions p1=2|--conf and --partitions both give the cluster
 		--generate poisson|expected either traces or --generate
 	END
 }

@@ -15,16 +15,46 @@ accounted() {
 	[[ $(sacct -aXnP -j "$1" -o Partition,State) == "a|$2"* ]]
 }
 
-@test "sizes come from the cluster that has the history's partitions" {
+@test "the cluster is this machine's, if that has the history's partitions" {
 	start_cluster --scheduler sched/backfill -p a:2x4 -p 'b:1x2 Hidden=YES'
-	scontrol update NodeName=a-1 State=DRAIN Reason=test
-	[[ $(sizes_of a b) == "a=8 running cluster, b=2 running cluster" ]]
-	[[ $(sizes_of a b old) == *"b=2 running cluster, old=1 peak use" ]]
+	[[ $(sizes_of a b) == "a=8 slurm.conf, b=2 slurm.conf" ]]
+	[[ $(sizes_of a b old) == *"b=2 slurm.conf, old=0 slurm.conf" ]]
 	[[ $(sizes_of a x) == "a=1 peak use, x=1 peak use" ]]
+}
+
+@test "sinfo gives the sizes of partitions that slurm.conf lacks" {
+	start_cluster --scheduler sched/backfill -p a:2x4 -p b:1x2
+	scontrol create PartitionName=x Nodes=a-1,a-2
+	scontrol create PartitionName=y Nodes=b-1 Hidden=YES
+	scontrol update NodeName=a-1 State=DRAIN Reason=test
+	[[ $(sizes_of x y old) == "x=8 running cluster, y=2 running cluster, old=1 peak use" ]]
 	sandbox stop slurmctld
-	run -0 --separate-stderr sizes_of a
-	[[ $output == "a=1 peak use" && -z $stderr ]]
+	run -0 --separate-stderr sizes_of x
+	[[ $output == "x=1 peak use" && -z $stderr ]]
 	sandbox start slurmctld
+}
+
+@test "limits come from sacctmgr, or from what it printed" {
+	start_cluster --scheduler sched/backfill --accounting -p a:1x4
+	sacctmgr -i -Q modify qos normal set MaxJobsPerUser=1
+	printf 'Partition,User,Submit,Elapsed,NCPUS\n' >jobs.csv
+	printf "a,$USER_A,%s,100,1\n" 0 0 >>jobs.csv
+	spillway replay jobs.csv --json | json_holds '.policies[0].wait_max == 100'
+	{ sacctmgr -P show assoc tree && sacctmgr -P show qos; } >accounts.psv
+	sacctmgr -i -Q modify qos normal set MaxJobsPerUser=-1
+	spillway replay jobs.csv --json | json_holds '.policies[0].wait_max == 0'
+	spillway replay jobs.csv --accounts accounts.psv --json | json_holds '.policies[0].wait_max == 100'
+}
+
+@test "the line that is offered passes check, and keeps the site's own options" {
+	start_cluster -p a:1x2 -p b:1x2 -p 'dear:1x2 TRESBillingWeights=CPU=9' \
+		-p 'closed:1x2 RootOnly=YES' --params bf_continue
+	printf 'Partition,Submit,Elapsed,NCPUS\n' >jobs.csv
+	printf 'a,%s,100,2\n' 0 1 2 3 >>jobs.csv
+	offered=$(spillway replay jobs.csv --json | jq -r .params)
+	[[ $offered == bf_continue,*,'spillway_routes=a>b' ]]
+	sed "s/^SchedulerParameters=.*/SchedulerParameters=$offered/" "$SLURM_CONF" >new.conf
+	spillway check --strict "$PWD/new.conf"
 }
 
 @test "sacct's tables, its JSON and jobcomp give the same jobs" {

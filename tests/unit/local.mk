@@ -26,6 +26,8 @@ unit_tests += tests/unit/heap_test
 unit_tests += tests/unit/reason_test
 unit_tests += tests/unit/chart_test
 unit_tests += tests/unit/trace_test
+unit_tests += tests/unit/host_list_test
+unit_tests += tests/unit/site_history_test
 unit_tests += tests/unit/dispatchers_test
 unit_tests += tests/unit/rule_test
 unit_tests += tests/unit/predictor_test
@@ -41,6 +43,9 @@ unit_tests += tests/unit/priority_test
 unit_tests += tests/unit/accounts_test
 unit_tests += tests/unit/policies_test
 unit_tests += tests/unit/replay_test
+unit_tests += tests/unit/queue_test
+unit_tests += tests/unit/twin_test
+unit_tests += tests/unit/twin_property_test
 
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
@@ -49,7 +54,7 @@ endif
 AM_TESTS_ENVIRONMENT = export TEST_DATA=$(abs_top_srcdir)/tests/data;
 LDADD = contrib/cli/libcli.la $(CMOCKA_LIBS)
 EXTRA_DIST += tests/unit/unit.h
-EXTRA_DIST += tests/unit/schedule.h
+EXTRA_DIST += tests/unit/schedule.h tests/unit/small_site.h
 EXTRA_DIST += tests/unit/small_cluster.h
 EXTRA_DIST += tests/unit/golden.h tests/data/golden
 EXTRA_DIST += tests/unit/identical_case.h

@@ -216,7 +216,6 @@ static void the_history_gives_a_tree(void **state G_GNUC_UNUSED)
 	w.site->priority =
 		(priority_options_t){ .fair_share = 1, .is_fair_tree = true };
 	p = priorities_new(w.site, memberships(&w), 0);
-	assert_int_equal(priorities_size(p), 6);
 	assert_close(factor_of(&w, p, heavy), 1, 0);
 	assert_close(factor_of(&w, p, light), 1, 0);
 	run(&w, p, heavy, 0, 100, 1);
@@ -275,7 +274,6 @@ static void without_a_weight_nothing_is_counted(void **state G_GNUC_UNUSED)
 
 	run(&w, p, job, 0, 10, 1);
 	priorities_recalculate(p, 20);
-	assert_int_equal(priorities_size(p), 0);
 	assert_close(priority_of_member(p, member(&w, job, A)), 0, 0);
 	assert_close(priority_of_size(p, B, (resources_t){ 1, 1, 1 }, 1, 60), 0,
 		     0);

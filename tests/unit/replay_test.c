@@ -9,7 +9,7 @@
 	 "hysteresis=20%")
 
 enum {
-	SEEDS = 12,
+	SEEDS = 16,
 	JOB_COUNT = 400,
 	HORIZON = 16384, /* longer than all limits together */
 	MOST_RESERVATIONS = 5
@@ -18,6 +18,7 @@ enum {
 typedef struct {
 	replay_setup_t setup;
 	trace_t *trace;
+	site_t *site;
 	settings_t *settings;
 	uint32_t cpus[COUNT];
 } case_t;
@@ -25,6 +26,7 @@ typedef struct {
 static void case_clear(case_t *made)
 {
 	trace_free(made->trace);
+	site_free(made->site);
 	settings_free(made->settings);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(case_t, case_clear)
@@ -53,10 +55,11 @@ static void case_init(case_t *made, int seed)
 		job.home = g_rand_int_range(random, 0, COUNT + 1) % COUNT;
 		g_array_append_val(made->trace->jobs, job);
 	}
+	made->site = site_of_pools(names, made->cpus, COUNT);
 	made->setup =
 		(replay_setup_t){ .trace = made->trace,
 				  .settings = made->settings,
-				  .cpus = made->cpus,
+				  .site = made->site,
 				  .reservations =
 					  seed % 2 ? 1 : MOST_RESERVATIONS };
 }
@@ -126,12 +129,11 @@ no_policy_overcommits_starts_early_or_loses_a_job(void **state G_GNUC_UNUSED)
 	}
 }
 
-/* A second backfill, second by second, to check the engine's against. */
+/* EASY backfill once more, second by second, to check the engine's against. */
 
 typedef struct {
 	int used[HORIZON];
-	int starts[MOST_RESERVATIONS];
-	unsigned reserved;
+	int first_start;  /* of a waiting job, or 0 */
 	bool could_start; /* some waiting job, now */
 } slow_plan_t;
 
@@ -147,7 +149,7 @@ static int slow_earliest(const slow_plan_t *plan, const queued_t *job,
 	int start = 0;
 
 	for (int time = 0; time < start + job->limit; time++)
-		if (plan->used[time] + job->cpus > cpus)
+		if (plan->used[time] + job->width.cpus > cpus)
 			start = time + 1;
 	return start;
 }
@@ -159,23 +161,18 @@ static void slow_plan(slow_plan_t *plan, const sim_t *sim, int index,
 	const sim_partition_t *partition = &sim->partitions[index];
 
 	memset(plan, 0, sizeof(*plan));
-	for (size_t i = 0; i < partition->running->len; i++) {
-		const running_job_t *job =
-			&g_array_index(partition->running, running_job_t, i);
-
-		if (job->id != absent)
-			slow_book(plan, 0, job->latest_end - sim->now,
-				  job->cpus);
-	}
-	for (const queued_t *job = NULL;
-	     (job = queue_next(partition->queue, job, UINT32_MAX)) &&
-	     job->job < end;) {
+	vector_each (job, partition->nodes->zone->running)
+		if (job->first_part >= 0 && job->job != absent)
+			slow_book(plan, 0, job->end - sim->now,
+				  sim->jobs[job->job].cpus);
+	for (const queued_t *job = partition->line->queue.first;
+	     job && job->job < end; job = job->next) {
 		int start = slow_earliest(plan, job, partition->cpus);
 
 		plan->could_start |= !start;
-		if (plan->reserved < sim->setup->reservations) {
-			plan->starts[plan->reserved++] = start;
-			slow_book(plan, start, job->limit, job->cpus);
+		if (!plan->first_start) {
+			plan->first_start = start;
+			slow_book(plan, start, job->limit, job->width.cpus);
 		}
 	}
 }
@@ -193,8 +190,8 @@ static void check_start(sim_t *sim, uint32_t job, int partition)
 	slow_plan(&before, sim, partition, end, job);
 	slow_plan(&after, sim, partition, end, UINT32_MAX);
 	assert_false(before.could_start);
-	assert_memory_equal(before.starts, after.starts, sizeof(after.starts));
-	guests_in_holes += is_guest && before.reserved;
+	assert_int_equal(before.first_start, after.first_start);
+	guests_in_holes += is_guest && before.first_start;
 }
 
 static void settle_and_check(sim_t *sim)
@@ -220,6 +217,7 @@ static void a_guest_delays_no_planned_start_and_home_keeps_its_order(
 		g_auto(case_t) made = { 0 };
 
 		case_init(&made, seed);
+		made.setup.reservations = 1;
 		replay_result_free(replay_run(&made.setup, &watched));
 	}
 	assert_in_range(guests_in_holes, 100, SIZE_MAX);
@@ -267,56 +265,28 @@ static void poisson_arrivals_wait_as_erlang_c_says(void **state G_GNUC_UNUSED)
 	};
 	g_autoptr(trace_t) trace = NULL;
 	g_autoptr(sizes_t) sizes = sizes_new();
+	g_autoptr(site_t) site = NULL;
 	replay_setup_t setup = { 0 };
 
 	assert_true(sizes_parse(sizes, "a=2,b=2", NULL));
 	trace = generate_poisson(&workload, sizes);
 	setup.trace = trace;
-	setup.cpus = (const uint32_t *) sizes->cpus->data;
+	setup.site = site =
+		site_of_pools(NULL, (const uint32_t *) sizes->cpus->data, 2);
 	setup.settings =
 		settings_parse(GROUP, (const char *const *) sizes->names->pdata,
 			       2, (listener_t){ hear, NULL });
 	for (int pooled = 0; pooled < 2; pooled++) {
 		g_autoptr(replay_result_t) result = replay_run(
 			&setup, pooled ? &policy_multi : &policy_none);
-		g_autofree summary_t *summary = summary_new(&setup, result);
+		g_autofree summary_t *summary =
+			summary_new(&setup, result, NULL);
 
 		assert_close(summary->all.wait_mean,
 			     erlang_wait(pooled ? 4 : 2, 0.7, 3600), 0.04);
 		assert_close(summary->all.utilisation, 0.7, 0.01);
 	}
 	settings_free((settings_t *) setup.settings);
-}
-
-static void assert_front(const queue_t *queue)
-{
-	const queued_t *entry = NULL;
-
-	for (size_t i = 0; (entry = queue_next(queue, entry, UINT32_MAX)); i++)
-		assert_int_equal(queue_is_in_front(queue, entry),
-				 i < QUEUE_FRONT);
-}
-
-/* About half of the jobs wait, so the queue's end keeps crossing the mark. */
-static void a_queue_knows_its_front(void **state G_GNUC_UNUSED)
-{
-	bool waits[2 * QUEUE_FRONT] = { false };
-	g_autoptr(GRand) random = g_rand_new_with_seed(1);
-	queue_t *queue = queue_new();
-	size_t longest = 0;
-
-	for (int step = 0; step < 10 * QUEUE_FRONT; step++) {
-		uint32_t job = g_rand_int_range(random, 0, G_N_ELEMENTS(waits));
-		queued_t entry = { job % 3, job, 1 + job % 5, 60 };
-
-		(waits[job] ? queue_remove : queue_add)(queue, entry);
-		waits[job] = !waits[job];
-		longest = MAX(longest, queue_length(queue));
-		if (step % 10 == 0)
-			assert_front(queue);
-	}
-	assert_true(longest > QUEUE_FRONT + 10);
-	queue_free(queue);
 }
 
 int main(void)
@@ -328,7 +298,6 @@ int main(void)
 			a_guest_delays_no_planned_start_and_home_keeps_its_order),
 		cmocka_unit_test(a_run_time_has_no_effect_before_the_job_ends),
 		cmocka_unit_test(poisson_arrivals_wait_as_erlang_c_says),
-		cmocka_unit_test(a_queue_knows_its_front),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

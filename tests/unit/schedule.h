@@ -9,7 +9,7 @@
 #include "contrib/cli/replay/policy_spillway.h"
 #include "contrib/cli/replay/policy_table.h"
 #include "contrib/cli/replay/protocol.h"
-#include "contrib/cli/replay/replay.h"
+#include "contrib/cli/engine/replay.h"
 
 #define GROUP "spillway_groups=*"
 #define JOBS(...)                                                              \
@@ -52,9 +52,10 @@ static inline replay_result_t *run(const policy_t *policy, cluster_t cluster,
 	settings_t *settings = settings_parse(cluster.params, names, COUNT,
 					      (listener_t){ hear, NULL });
 	g_autoptr(trace_t) trace = trace_new();
+	g_autoptr(site_t) site = site_of_pools(names, cluster.cpus, COUNT);
 	replay_setup_t setup = { .trace = trace,
+				 .site = site,
 				 .settings = settings,
-				 .cpus = cluster.cpus,
 				 .speeds = cluster.speeds,
 				 .reservations = cluster.reservations,
 				 .protocol = cluster.protocol,
@@ -76,11 +77,9 @@ static inline replay_result_t *run(const policy_t *policy, cluster_t cluster,
 }
 
 /* want has each job's partition and start, as in "a0 b10". */
-static inline void assert_schedule(const policy_t *policy, cluster_t cluster,
-				   const job_t *jobs, size_t count,
-				   const char *want)
+static inline void assert_starts(const replay_result_t *result, size_t count,
+				 const char *want)
 {
-	g_autoptr(replay_result_t) result = run(policy, cluster, jobs, count);
 	g_autoptr(GString) got = g_string_new("");
 
 	for (size_t i = 0; i < count; i++)
@@ -88,6 +87,15 @@ static inline void assert_schedule(const policy_t *policy, cluster_t cluster,
 				       'a' + result->partition[i],
 				       result->start[i]);
 	assert_string_equal(got->str, want);
+}
+
+static inline void assert_schedule(const policy_t *policy, cluster_t cluster,
+				   const job_t *jobs, size_t count,
+				   const char *want)
+{
+	g_autoptr(replay_result_t) result = run(policy, cluster, jobs, count);
+
+	assert_starts(result, count, want);
 }
 
 #endif

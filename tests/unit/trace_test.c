@@ -183,6 +183,12 @@ static void reads_files_as_people_save_them(void **state G_GNUC_UNUSED)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
 		assert_reads(files[i], NULL, "7 60-1 90/86400 2 a;");
+	assert_reads("id;cost;queue;submit;run;cpus\n7;1.500;a;60;90.000;2\n",
+		     NULL,
+		     "7 60-1 90/86400 2 a; :2: the point in '90.000' is read "
+		     "as a decimal "
+		     "point; if it marks thousands, save the file without such "
+		     "marks");
 	assert_reads("7|a|60|90|2|\n",
 		     "JobID%20,partition, Submit,Elapsed,NCPUS",
 		     "7 60-1 90/86400 2 a;");
@@ -320,7 +326,11 @@ static void counts_cpus_in_tres(void **state G_GNUC_UNUSED)
 		{ "id_job,partition,cpus_req,tres_alloc,time_submit,run\n"
 		  "1,a,1,\"1=48,2=190000,4=1\",5,9\n"
 		  "2,a,1,\"1001=2,1=6\",5,9\n3,a,3,,5,9\n",
-		  "1 5-1 9/86400 48 a; 2 5-1 9/86400 6 a; 3 5-1 9/86400 3 a;" },
+		  "1 5-1 9/86400 48 a; 2 5-1 9/86400 6 a; 3 5-1 9/86400 3 a; "
+		  ":3: TRES numbers above 1000 differ from site to site, so "
+		  "GPUs "
+		  "cannot be told from them; add a column GPUs, or export with "
+		  "sacct" },
 		{ "id|partition|submit|run|tres_req\n7|a|60|90|1=2,4=1\n",
 		  JOB_7 },
 		{ "id|partition|submit|run|ReqTRES\n7|a|60|90|mem=1G,cpu=2\n",
@@ -593,6 +603,198 @@ static void knows_a_user_in_any_format(void **state G_GNUC_UNUSED)
 	assert_int_equal(jobs[0].user, jobs[1].user);
 }
 
+static void reads_an_id_that_looks_like_a_comment(void **state G_GNUC_UNUSED)
+{
+	static const example_t examples[] = {
+		{ "id,queue,submit,run,cpus\n#7,a,60,90,2\n#8,a,61,90,2\n",
+		  "2 60-1 90/86400 2 a; 3 61-1 90/86400 2 a; :2: the '#' is "
+		  "read "
+		  "as part of the job's id; to leave a row out, begin it with "
+		  "'# '" },
+		{ "JobID|" TIMES
+		  "\n7|a|60|90|2\n# 8|a|61|90|2\n#9\n#id|a|b|c|d\n",
+		  JOB_7 },
+		{ "queue,id,submit,run,cpus\na,7,60,90,2\n#a1,8,61,90,2\n",
+		  JOB_7 },
+	};
+
+	assert_examples(examples);
+}
+
+static void append_word(GString *text, const char *key, const char *word)
+{
+	if (word)
+		g_string_append_printf(text, " %s=%s", key, word);
+}
+
+static void append_number(GString *text, const char *key, double number)
+{
+	if (number)
+		g_string_append_printf(text, " %s=%.0f", key, number);
+}
+
+/* What is known of one job besides its CPUs and times, and then the warnings.
+ */
+static void assert_job(const char *const *paths, guint index, const char *want)
+{
+	g_autoptr(trace_t) trace = trace_read(paths, NULL, NULL);
+	g_autoptr(GString) text = g_string_new("");
+	const trace_job_t *job;
+
+	assert_non_null(trace);
+	job = &g_array_index(trace->jobs, trace_job_t,
+			     MIN(index, trace->jobs->len - 1));
+	append_number(text, "limit", job->asked_limit);
+	append_number(text, "mem", trace_needs(trace, job)->memory);
+	append_number(text, "gpus", trace_needs(trace, job)->gpus);
+	append_word(text, "type", trace_needs(trace, job)->gpu_type);
+	append_number(text, "nodes", trace_needs(trace, job)->nodes);
+	append_number(text, "asked", trace_needs(trace, job)->asked_nodes);
+	append_word(text, "on", trace->node_lists->pdata[job->node_list]);
+	append_word(text, "with", trace_needs(trace, job)->constraint);
+	append_word(text, "user", trace_owner(trace, job)->user);
+	append_word(text, "group", trace_owner(trace, job)->group);
+	append_word(text, "account", trace_owner(trace, job)->account);
+	append_word(text, "qos", trace_owner(trace, job)->qos);
+	for (guint i = 0; i < trace->warnings->len; i++)
+		g_string_append_printf(text, " %s",
+				       (char *) trace->warnings->pdata[i] +
+					       strlen(*paths));
+	assert_string_equal(g_strchug(text->str), want);
+}
+
+static void assert_last_job(const char *input, const char *want)
+{
+	assert_true(g_file_set_contents(scratch, input, -1, NULL));
+	assert_job(PATHS(scratch), G_MAXUINT, want);
+}
+
+/* Of a job with 8 CPUs and these further columns. */
+static void assert_details(const char *columns, const char *values,
+			   const char *want)
+{
+	g_autofree char *input =
+		g_strdup_printf(TIMES "|%s\na|1|1|8|%s\n", columns, values);
+
+	assert_last_job(input, want);
+}
+
+static void reads_details_in_every_format(void **state G_GNUC_UNUSED)
+{
+#define HAD "limit=7200 mem=4096 gpus=2 nodes=1 asked=1 on=n1 "
+#define OWNER "user=ada group=lab account=physics qos=high"
+	static const example_t files[] = {
+		{ "sacct.psv", HAD "with=x86|arm " OWNER },
+		{ "sacct-22.05.json", HAD "with=x86|arm " OWNER },
+		{ "sacct-24.11.json", HAD "with=x86|arm " OWNER },
+		{ "jobcomp.log", HAD OWNER },
+		{ "export.csv", "limit=7200 user=ada" },
+		{ "archive.swf", "limit=7200 user=1 group=1" },
+	};
+	g_autofree char *sacct = fixture("sacct.psv");
+
+	for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+		g_autofree char *path = fixture(files[i].input);
+
+		assert_job(PATHS(path), 0, files[i].want);
+		assert_job(PATHS(path, sacct), 0, files[0].want);
+	}
+	assert_details("Timelimit", "UNLIMITED", "limit=inf");
+	assert_details("timelimit", "4294967295", "limit=inf");
+	assert_details("Timelimit", "Partition_Limit", "");
+	assert_last_job(
+		"JobId=7 UserId=u(1) Name=x JobState=FAILED Partition=a "
+		"TimeLimit=1 StartTime=20 EndTime=30 NodeList=n[1-2] ProcCnt=2 "
+		"WorkDir=/x/QOS=a Gres=gpu:2 SubmitTime=10\n",
+		"limit=60 gpus=4 nodes=2 on=n[1-2] user=u");
+}
+
+static void lists_like_details_once(void **state G_GNUC_UNUSED)
+{
+	g_autoptr(trace_t) trace = NULL;
+	const trace_job_t *jobs;
+
+	assert_true(g_file_set_contents(
+		scratch,
+		TIMES "|User|ReqMem|NodeList\na|1|1|1|u|1G|n1\na|2|1|1|v|2G|"
+		      "n2\na|3|1|1|||\na|4|1|1|u|1024M|n1\n",
+		-1, NULL));
+	trace = trace_read(PATHS(scratch), NULL, NULL);
+	jobs = (trace_job_t *) trace->jobs->data;
+	for (int i = 0; i < 4; i++) {
+		assert_int_equal(jobs[i].needs, (i + 1) % 3);
+		assert_int_equal(jobs[i].owner, (i + 1) % 3);
+		assert_int_equal(jobs[i].node_list, (i + 1) % 3);
+	}
+}
+
+static void reads_memory_and_nodes(void **state G_GNUC_UNUSED)
+{
+	assert_details("AllocTRES|ReqTRES|ReqMem",
+		       "mem=62.50G,node=3|mem=1G,node=2|1M",
+		       "mem=64000 nodes=3 asked=2");
+	assert_details("tres_alloc|tres_req",
+		       "1=8,2=900,3=18446744073709551614,4=2|1=8,4=1",
+		       "mem=900 nodes=2 asked=1");
+	assert_details("NNodes|ReqMem", "2|1T", "mem=1048576 nodes=2");
+	assert_details("AllocNodes|ReqMem", "1K|2Gn", "mem=2097152 nodes=1024");
+	assert_details("ReqNodes|ReqMem", "2-4|500Mc", "mem=4000 asked=2");
+	assert_details("ReqMem", "2147486648Mn", "mem=24000");
+	assert_details("ReqMem|MemMB", "0?|-1", "");
+	assert_details("nodes_alloc|mem_req", "2|100", "mem=200 nodes=2");
+	assert_details("mem_req", "9223372036854775908", "mem=800");
+	assert_details("nodes_req|mem_req", "2|100.0", "mem=100 asked=2");
+	assert_details("NodeList|mem_per_node", "a,b[1-2]|5",
+		       "mem=15 nodes=3 on=a,b[1-2]");
+}
+
+static void counts_gpus_once(void **state G_GNUC_UNUSED)
+{
+#define A100 "gres/gpu:a100=2,gres/gpu=2,gres/gpumem=9G,gres/gpuutil=80"
+	assert_details("AllocTRES", A100, "gpus=2 type=a100");
+	assert_details("AllocTRES|ReqTRES", A100 "|gres/gpu=1", "gpus=2");
+	assert_details("AllocTRES|ReqTRES", "gres/gpu=2|gres/gpu:t4=2",
+		       "gpus=2 type=t4");
+	assert_details("AllocTRES", "gres/gpu:a=1,gres/gpu:b=2", "gpus=3");
+	assert_details("AllocTRES", "gres/gpumem=0,gres/gpuutil=5", "");
+	assert_details("tres_alloc|gpus|gpu_type", "1=8,1001=2|2|t4",
+		       "gpus=2 type=t4");
+	assert_details("gpus_req|GPUs", "1|3.0", "gpus=3");
+	assert_details("NNodes|ReqGRES", "2|mic:1,gpu:2080ti",
+		       "gpus=2 type=2080ti nodes=2");
+	assert_details("NNodes|ReqGRES", "2|PER_JOB:gpu:3", "gpus=3 nodes=2");
+	assert_details("NNodes|AllocGRES", "2|gpu:k80:4(IDX:0,1)",
+		       "gpus=4 type=k80 nodes=2");
+}
+
+static void does_without_unreadable_details(void **state G_GNUC_UNUSED)
+{
+#define UNREADABLE "; what cannot be read in this column is taken as unknown"
+#define CUT ", so what was cut is taken as unknown; export with sacct -P"
+	assert_details("GPUs|ReqMem", "two|4G\na|2|1|8|1e30|4G",
+		       "mem=4096 :2: GPUs is 'two'" UNREADABLE);
+	assert_details(
+		"AllocTRES|ReqMem", "mem=lots,node=2|5M",
+		"mem=5 nodes=2 :2: AllocTRES is 'mem=lots,node=2'" UNREADABLE);
+	assert_details("NodeList", "n[1-99999999]",
+		       ":2: NodeList is 'n[1-99999999]'" UNREADABLE);
+	assert_last_job(
+		"Partition Submit Elapsed NCPUS      AllocTRES Accoun NodeLi\n"
+		"--------- ------ ------- ----- -------------- ------ ------\n"
+		"        a     60      90     2 node=2,mem=10+ physi+ node1+\n",
+		"nodes=2 :3: sacct cut NodeList short to 'node1+'" CUT
+		" :3: sacct cut AllocTRES short to 'node=2,mem=10+'" CUT
+		" :3: sacct cut Account short to 'physi+'" CUT);
+}
+
+static void keeps_a_bar_out_of_the_account(void **state G_GNUC_UNUSED)
+{
+	assert_details("Constraints|Account|JobName",
+		       "p|lab|x\na|2|1|8|p|lab|x|y", "with=p account=lab");
+	assert_details("Constraints|Account|JobName", "p|q|lab|x",
+		       "with=p|q account=lab");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -614,6 +816,13 @@ int main(void)
 		cmocka_unit_test(counts_a_job_in_two_files_once),
 		cmocka_unit_test(merges_any_two_formats),
 		cmocka_unit_test(knows_a_user_in_any_format),
+		cmocka_unit_test(reads_an_id_that_looks_like_a_comment),
+		cmocka_unit_test(reads_details_in_every_format),
+		cmocka_unit_test(lists_like_details_once),
+		cmocka_unit_test(reads_memory_and_nodes),
+		cmocka_unit_test(counts_gpus_once),
+		cmocka_unit_test(does_without_unreadable_details),
+		cmocka_unit_test(keeps_a_bar_out_of_the_account),
 	};
 	int failed;
 

@@ -11,7 +11,7 @@ int dispatch_choices(const sim_t *sim, uint32_t job, int *choices)
 
 	choices[count++] = record->home;
 	for (int i = 0; i < home->give_count; i++)
-		if (record->cpus <= sim->partitions[home->give[i]].cpus)
+		if (sim_admits(sim, job, home->give[i]))
 			choices[count++] = home->give[i];
 	return count;
 }
@@ -77,8 +77,8 @@ static bool has_shorter_queue(const sim_t *sim, int a, int b)
 {
 	const sim_partition_t *first = &sim->partitions[a];
 	const sim_partition_t *second = &sim->partitions[b];
-	double gap = (double) first->waiting_cpus / first->cpus -
-		     (double) second->waiting_cpus / second->cpus;
+	double gap = first->line->demand.cpus / first->cpus -
+		     second->line->demand.cpus / second->cpus;
 
 	return gap != 0 ? gap < 0 : sim_level(first) < sim_level(second);
 }

@@ -46,19 +46,20 @@ static double work_in(const sim_t *sim, uint32_t job, int partition)
 	return sim->jobs[job].cpus * duration_in(sim, job, partition);
 }
 
-static double running_work(const sim_t *sim, int partition)
+static void count_running_work(const sim_t *sim, const zone_t *zone)
 {
-	const GArray *running = sim->partitions[partition].running;
-	double work = 0;
+	batch_t *batch = sim->state;
 
-	for (size_t i = 0; i < running->len; i++) {
-		const running_job_t *job =
-			&g_array_index(running, running_job_t, i);
+	vector_each (running, zone->running) {
+		uint32_t job = running->job;
+		int partition = sim->result->partition[job];
+		double left = sim->result->start[job] +
+			      duration_in(sim, job, partition) - sim->now;
 
-		work += job->cpus *
-			MAX(job->start + job->predicted - sim->now, 1);
+		if (running->first_part >= 0)
+			batch->backlogs[partition].running +=
+				sim->jobs[job].cpus * MAX(left, 1);
 	}
-	return work;
 }
 
 /* A job for which there is no room waits for the work ahead of it to drain. */
@@ -122,7 +123,9 @@ static void map_batch(sim_t *sim)
 	batch_t *batch = sim->state;
 
 	for (int i = 0; i < sim->partition_count; i++)
-		batch->backlogs[i].running = running_work(sim, i);
+		batch->backlogs[i].running = 0;
+	vector_each (zone, sim->zones.all)
+		count_running_work(sim, zone);
 	while (batch->count)
 		map_most_urgent(sim);
 	sim->alarm = INFINITY;

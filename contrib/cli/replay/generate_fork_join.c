@@ -9,7 +9,7 @@
 
 #include "contrib/cli/replay/generate.h"
 #include "contrib/cli/replay/policy_baselines.h"
-#include "contrib/cli/replay/replay.h"
+#include "contrib/cli/engine/replay.h"
 
 enum {
 	LOAD_TIME = 10,
@@ -62,16 +62,26 @@ static trace_t *make_batches(const workload_t *workload, way_t way)
 	return trace;
 }
 
+/* So that a job which takes all CPUs costs no more than any other. */
+static site_t *one_node(double cpus)
+{
+	site_t *site = site_new();
+	int node = site_add_nodes(site, (node_kind_t){ .size.cpus = cpus }, 1);
+
+	site_join(site, site_add_partition(site, "workers"), node);
+	return site;
+}
+
 /* From each batch's submission to the end of its last task. */
 static double *simulate(const workload_t *workload, way_t way)
 {
 	g_autoptr(trace_t) trace = make_batches(workload, way);
-	uint32_t cpus = workload->tasks;
 	partition_settings_t alone = { .name = trace->partitions->pdata[0] };
 	settings_t settings = { .partition_count = 1, .partitions = &alone };
+	g_autoptr(site_t) site = one_node(workload->tasks);
 	replay_setup_t setup = { .trace = trace,
-				 .settings = &settings,
-				 .cpus = &cpus };
+				 .site = site,
+				 .settings = &settings };
 	g_autoptr(replay_result_t) result = replay_run(&setup, &policy_none);
 	double *times = g_new0(double, (size_t) workload->batches);
 

@@ -1,6 +1,6 @@
 #include "contrib/cli/replay/policy_baselines.h"
 
-#include "contrib/cli/replay/sim.h"
+#include "contrib/cli/engine/sim.h"
 
 /* In a policy that shares, that is every partition on the job's routes. */
 static void enqueue_at_home(sim_t *sim, uint32_t job)

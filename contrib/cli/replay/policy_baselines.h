@@ -2,7 +2,7 @@
 #ifndef SPILLWAY_REPLAY_POLICY_BASELINES_H
 #define SPILLWAY_REPLAY_POLICY_BASELINES_H
 
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/engine/policy.h"
 
 extern const policy_t policy_none, policy_multi, policy_multi_short;
 

@@ -8,13 +8,17 @@
 typedef struct {
 	sim_t *sim;
 	rule_t *rule;
+	route_tally_t routes;
+	guest_terms_t *terms;
+	mover_t *mover;
+	openings_t *openings;
 	snapshot_t *snapshot;
 	partition_view_t *views; /* the snapshot's */
 	tuned_partition_t *tuned;
 	GQueue *newcomers; /* per partition: jobs that may be within move_cost
 			    */
 	bool tunes, has_hysteresis;
-	bool just_moved;
+	bool is_stale; /* the views are, so the pass must begin again */
 	double tuned_at;
 } host_t;
 
@@ -47,7 +51,13 @@ static void begin(sim_t *sim)
 	host->rule = rule_create(sim->setup->settings);
 	if (!host->rule)
 		g_error("out of memory");
-	host->snapshot = snapshot_new(sim);
+	route_tally_init(&host->routes, sim->setup->settings);
+	sim->result->routes = g_array_ref(host->routes.routes);
+	host->terms = guest_terms_new(sim);
+	host->mover = mover_new(sim, host->terms);
+	host->openings =
+		openings_new(sim, host->terms, host->mover, &host->routes);
+	host->snapshot = snapshot_new(sim, host->openings);
 	host->views = snapshot_views(host->snapshot);
 	host->newcomers = g_new0(GQueue, count);
 	host->tuned = g_new0(tuned_partition_t, count);
@@ -76,6 +86,10 @@ static void end(sim_t *sim)
 		g_queue_clear(&host->newcomers[i]);
 	rule_free(host->rule);
 	snapshot_free(host->snapshot);
+	openings_free(host->openings);
+	mover_free(host->mover);
+	guest_terms_free(host->terms);
+	route_tally_destroy(&host->routes);
 	g_free(host->newcomers);
 	g_free(host->tuned);
 	g_free(host);
@@ -118,13 +132,23 @@ static reason_t start_guest(void *context, const move_t *move)
 {
 	host_t *host = context;
 	sim_t *sim = host->sim;
-	uint32_t job = move->job->id;
+	route_result_t *route = route_of(&host->routes, move->from, move->to);
+	reason_t reason = openings_objection(
+		host->openings, waiting_entry(&sim->waiting, move->job->id),
+		move->to);
 
-	if (!sim_fits(sim, job, move->to))
-		return REASON_PLANNED;
-	sim_withdraw(sim, job);
-	sim_start(sim, job, move->to);
-	host->just_moved = true;
+	if (reason)
+		return reason;
+	reason = mover_try(host->mover, move, &host->views[move->to]);
+	if (reason) {
+		route->passing = reason;
+		return reason;
+	}
+	route->moved++;
+	/* The rule knows of no shared nodes, nor of an array's next task. */
+	host->is_stale =
+		sim->partitions[move->to].nodes->zone->partitions.count > 1 ||
+		sim->jobs[move->job->id].array;
 	return REASON_NONE;
 }
 
@@ -132,11 +156,9 @@ static reason_t start_guest(void *context, const move_t *move)
 static bool ends_pass(void *context)
 {
 	host_t *host = context;
-	bool moved = host->just_moved;
 
-	host->just_moved = false;
-	return host->sim->unsettled_count ||
-	       (moved && !snapshot_has_hope(host->snapshot));
+	host->is_stale |= !scheduler_is_settled(&host->sim->scheduler);
+	return host->is_stale;
 }
 
 /* The plugin polls. Here a pass is booked for when waiting widens an offer. */
@@ -169,9 +191,9 @@ static void settled(sim_t *sim)
 	retune_if_due(host);
 	while (sim->setup->settings->mode == MODE_ON &&
 	       snapshot_take(host->snapshot, host->has_hysteresis)) {
-		host->just_moved = false;
+		host->is_stale = false;
 		rule_pass(host->rule, host->views, sim->now, &hooks);
-		if (!sim->unsettled_count)
+		if (!ends_pass(host))
 			break;
 		sim_settle(sim);
 	}

@@ -5,7 +5,7 @@
 #ifndef SPILLWAY_REPLAY_POLICY_SPILLWAY_H
 #define SPILLWAY_REPLAY_POLICY_SPILLWAY_H
 
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/engine/policy.h"
 
 extern const policy_t policy_spillway;
 

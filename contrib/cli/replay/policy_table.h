@@ -2,7 +2,7 @@
 #ifndef SPILLWAY_REPLAY_POLICY_TABLE_H
 #define SPILLWAY_REPLAY_POLICY_TABLE_H
 
-#include "contrib/cli/replay/policy.h"
+#include "contrib/cli/engine/policy.h"
 
 /* Those that --policy can name, up to a NULL. */
 extern const policy_t *const policy_table[];

@@ -4,11 +4,11 @@
 #define ROUNDING 1e-6
 
 /* How many of a partition's two thresholds its load exceeds. */
-typedef int zone_t;
+typedef int band_t;
 enum {
-	ZONE_LOW = 0,
-	ZONE_MIDDLE = 1,
-	ZONE_HIGH = 2
+	BAND_LOW = 0,
+	BAND_MIDDLE = 1,
+	BAND_HIGH = 2
 };
 
 typedef struct {
@@ -86,7 +86,7 @@ static double load_of(const sim_t *sim, int index)
 	const sim_partition_t *partition = &sim->partitions[index];
 
 	if (protocol_of(sim)->counts_jobs)
-		return partition->running->len + partition->waiting_jobs;
+		return partition->running_jobs + partition->line->jobs;
 	return sim_load(partition);
 }
 
@@ -100,14 +100,14 @@ static bool exceeds(double load, double threshold)
 	return load > threshold + ROUNDING;
 }
 
-/* The zone of the partition, as this job sees it. */
-static zone_t zone_of(const sim_t *sim, int partition, uint32_t job)
+/* The band of the partition, as this job sees it. */
+static band_t band_of(const sim_t *sim, int partition, uint32_t job)
 {
 	const member_t *member = member_of(sim, partition);
 	double load = load_of(sim, partition) + weight_of(sim, job);
 
 	if (protocol_of(sim)->scheme == PROTOCOL_HYSTERESIS)
-		return member->donor ? ZONE_HIGH : ZONE_LOW;
+		return member->donor ? BAND_HIGH : BAND_LOW;
 	return exceeds(load, member->t1) + exceeds(load, member->t2);
 }
 
@@ -119,7 +119,7 @@ static void update_layer(const sim_t *sim, int partition)
 				 load_of(sim, partition));
 }
 
-/* Whether jobs leave it, and enter it, in its middle zone. */
+/* Whether jobs leave it, and enter it, in its middle band. */
 static bool is_transit(const sim_t *sim, int partition)
 {
 	const member_t *member = member_of(sim, partition);
@@ -132,19 +132,19 @@ static int push_target(const sim_t *sim, uint32_t job)
 {
 	int home = sim->jobs[job].home, target = home;
 	const sim_partition_t *donor = &sim->partitions[home];
-	zone_t lowest = zone_of(sim, home, job);
+	band_t lowest = band_of(sim, home, job);
 
-	if (lowest == ZONE_MIDDLE && !is_transit(sim, home))
+	if (lowest == BAND_MIDDLE && !is_transit(sim, home))
 		return home;
-	for (int i = 0; i < donor->knobs.neighbours && lowest != ZONE_LOW;
+	for (int i = 0; i < donor->knobs.neighbours && lowest != BAND_LOW;
 	     i++) {
 		int to = donor->settings->give[i];
-		zone_t zone = zone_of(sim, to, job);
+		band_t band = band_of(sim, to, job);
 
-		if (zone < lowest &&
-		    (zone == ZONE_LOW || is_transit(sim, to)) &&
-		    sim->jobs[job].cpus <= sim->partitions[to].cpus) {
-			lowest = zone;
+		if (band < lowest &&
+		    (band == BAND_LOW || is_transit(sim, to)) &&
+		    sim_admits(sim, job, to)) {
+			lowest = band;
 			target = to;
 		}
 	}
@@ -162,12 +162,14 @@ void protocol_arrive(sim_t *sim, uint32_t job)
 
 static bool may_pull(const sim_t *sim, uint32_t job, int to)
 {
+	int home = sim->jobs[job].home;
+
 	if (exceeds(load_of(sim, to) + weight_of(sim, job),
 		    member_of(sim, to)->t1))
 		return false;
-	if (protocol_of(sim)->many_hops)
-		return sim->jobs[job].cpus <= sim->partitions[to].cpus;
-	return sim_admits(sim, job, to);
+	return (protocol_of(sim)->many_hops || to == home ||
+		settings_gives_to(sim->partitions[home].settings, to)) &&
+	       sim_admits(sim, job, to);
 }
 
 /* Returns the weight of the job that it took, or 0. */
@@ -180,7 +182,7 @@ static double pull(sim_t *sim, int to)
 	for (size_t i = 0; i < take->len; i++) {
 		int from = g_array_index(take, int, i);
 		const queued_t *youngest =
-			queue_last(sim->partitions[from].queue);
+			sim->partitions[from].line->queue.last;
 		uint32_t job;
 
 		if (!youngest ||

@@ -12,12 +12,12 @@
 #ifndef SPILLWAY_REPLAY_PROTOCOL_H
 #define SPILLWAY_REPLAY_PROTOCOL_H
 
-#include "contrib/cli/replay/sim.h"
+#include "contrib/cli/engine/sim.h"
 
 struct protocol {
 	enum {
 		PROTOCOL_THRESHOLDS = 0,
-		/* Every job goes to the lowest zone that has a partition. */
+		/* Every job goes to the lowest band that has a partition. */
 		PROTOCOL_CENTRAL,
 		/* A donor from when l reaches T1 until it falls below T2. */
 		PROTOCOL_HYSTERESIS

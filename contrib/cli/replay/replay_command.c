@@ -4,22 +4,27 @@
 #include <unistd.h>
 
 #include "contrib/cli/command.h"
-#include "contrib/cli/replay/comparison.h"
+#include "contrib/cli/replay/output.h"
+#include "contrib/cli/replay/site_choice.h"
+#include "contrib/cli/replay/verdict.h"
 #include "contrib/cli/replay/generate.h"
 #include "contrib/cli/replay/params.h"
 #include "contrib/cli/replay/policy_table.h"
-#include "contrib/cli/replay/replay.h"
+#include "contrib/cli/engine/replay.h"
 #include "contrib/cli/replay/report.h"
+#include "contrib/cli/site/site_conf.h"
 #include "contrib/cli/trace/trace_file.h"
 
 enum {
 	MAX_RESERVATIONS = 100000,
+	NOT_GIVEN = G_MININT,
 	BAR_WIDTH = 30
 };
 
 typedef struct {
 	char *partitions, *policies, *params, *columns, *predictor, *schedule;
-	char *html, *generate;
+	char *html, *generate, *conf;
+	char **accounts;
 	const char *source; /* the files or the workload */
 	int reservations, seed;
 	gboolean json;
@@ -35,6 +40,8 @@ static void options_clear(options_t *options)
 	g_free(options->schedule);
 	g_free(options->html);
 	g_free(options->generate);
+	g_free(options->conf);
+	g_strfreev(options->accounts);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options_t, options_clear)
 
@@ -53,9 +60,13 @@ static char *describe_policies(void)
 		"  fork-join:tasks=16,batches=16384\n"
 		"\nExamples:\n"
 		"  sacct -aXP -S now-90days -o "
-		"JobID,User,JobName,Partition,\\\n"
-		"Submit,Eligible,Start,End,NCPUS,Timelimit,State | spillway "
-		"replay -\n"
+		"JobID,JobIDRaw,Partition,User,Group,Account,\\\n"
+		"QOS,Constraints,Submit,Eligible,Start,End,Elapsed,Timelimit,"
+		"NCPUS,AllocTRES,\\\n"
+		"ReqTRES,State,NodeList,AdminComment,JobName | spillway replay "
+		"-\n"
+		"  spillway replay jobs.psv --conf slurm.conf --accounts "
+		"dump.cfg\n"
 		"  spillway replay jobs.swf.gz --partitions p1=100,p2=100 \\\n"
 		"      --params 'spillway_routes=p1>p2,spillway_t1=90%'\n"
 		"  spillway replay --generate poisson:load=0.8,skew=2 --html "
@@ -68,19 +79,26 @@ static bool parse_options(int *argc, char ***argv, options_t *options)
 {
 	g_autofree char *examples = describe_policies();
 	const GOptionEntry entries[] = {
+		{ "conf", 0, 0, G_OPTION_ARG_FILENAME, &options->conf,
+		  "The slurm.conf to simulate (default: this machine's)",
+		  "FILE" },
+		{ "accounts", 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
+		  &options->accounts,
+		  "Associations and QOSs from sacctmgr (default: ask it)",
+		  "FILE" },
 		{ "partitions", 0, 0, G_OPTION_ARG_FILENAME,
 		  &options->partitions,
-		  "CPUs of each partition (default: sinfo, or else peak use)",
+		  "CPUs of each partition, instead of a slurm.conf",
 		  "NAME=CPUS,..." },
 		{ "policy", 0, 0, G_OPTION_ARG_STRING, &options->policies,
 		  "What to compare (default: none,multi,spillway)",
 		  "NAME,..." },
 		{ "params", 0, 0, G_OPTION_ARG_FILENAME, &options->params,
-		  "SchedulerParameters (default: all partitions in one group)",
+		  "SchedulerParameters (default: slurm.conf's, or one group)",
 		  "TEXT" },
 		{ "reservations", 0, 0, G_OPTION_ARG_INT,
 		  &options->reservations,
-		  "Jobs that backfill plans for (default: 1, which is EASY)",
+		  "Jobs that backfill plans for (default: as Slurm, or else 1)",
 		  "N" },
 		{ "predictor", 0, 0, G_OPTION_ARG_STRING, &options->predictor,
 		  "nearest (default, as in the plugin), limit or last-two",
@@ -142,12 +160,13 @@ static int choose_backfill_and_guess(const options_t *options,
 					       [GUESS_LIMIT] = "limit",
 					       [GUESS_LAST_TWO] = "last-two" };
 
-	if (options->reservations < 1 ||
-	    options->reservations > MAX_RESERVATIONS)
+	if (options->reservations != NOT_GIVEN &&
+	    (options->reservations < 1 ||
+	     options->reservations > MAX_RESERVATIONS))
 		return command_fail(STATUS_USAGE,
 				    "--reservations must be from 1 to %d",
 				    MAX_RESERVATIONS);
-	setup->reservations = options->reservations;
+	setup->reservations = MAX(options->reservations, 0);
 	setup->guess = GUESS_NEAREST;
 	if (!options->predictor)
 		return STATUS_OK;
@@ -167,11 +186,10 @@ static void warn_of_exemptions(const settings_t *settings)
 	for (int i = 0; i < settings->partition_count; i++) {
 		const partition_settings_t *home = &settings->partitions[i];
 
-		if (home->jobs != JOBS_ALL || home->skip_users ||
-		    home->skip_accounts || home->skip_qos) {
+		if (home->jobs != JOBS_ALL) {
 			command_fail(STATUS_USAGE,
-				     "warning: a replay ignores spillway_jobs "
-				     "and spillway_skip_*; every job may move");
+				     "warning: a replay ignores spillway_jobs, "
+				     "as if it were all");
 			return;
 		}
 	}
@@ -214,14 +232,35 @@ static void print_schedule(const void *content, FILE *out)
 	}
 }
 
-static int compare(const options_t *options, const GPtrArray *policies,
-		   replay_setup_t *setup, const sizes_t *sizes,
+static int present(const options_t *options, report_t report,
 		   const char *params)
 {
-	g_autoptr(comparison_t) comparison = comparison_new(setup, sizes);
+	const comparison_t *comparison = report.comparison;
+	const replay_setup_t *setup = comparison->setup;
+	g_autoptr(GError) error = NULL;
+	g_autofree char *offer =
+		verdict_is_nothing(comparison)
+			? NULL
+			: params_to_offer(params, setup->settings,
+					  comparison->routes,
+					  setup->site->has_real_nodes);
+
+	if (options->json)
+		table_print_json(comparison_to_json(comparison, offer), stdout);
+	else
+		comparison_print(comparison, offer, stdout);
+	report.offer = offer;
+	if (options->html && !report_write(&report, options->html, &error))
+		return command_fail(STATUS_FAILED, "%s", error->message);
+	return STATUS_OK;
+}
+
+static int compare(const options_t *options, const GPtrArray *policies,
+		   replay_setup_t *setup, const char *params)
+{
+	g_autoptr(comparison_t) comparison = comparison_new(setup);
 	g_autoptr(recording_t) recording =
 		options->html ? recording_new(setup) : NULL;
-	report_t report = { options->source, params, comparison, recording };
 	g_autoptr(GError) error = NULL;
 
 	for (size_t i = 0; i < policies->len; i++) {
@@ -239,39 +278,41 @@ static int compare(const options_t *options, const GPtrArray *policies,
 			return command_fail(STATUS_FAILED, "%s",
 					    error->message);
 	}
-	if (options->json)
-		table_print_json(comparison_to_json(comparison), stdout);
-	else
-		comparison_print(comparison, stdout);
-	if (options->html && !report_write(&report, options->html, &error))
-		return command_fail(STATUS_FAILED, "%s", error->message);
-	return STATUS_OK;
+	return present(
+		options,
+		(report_t){ options->source, NULL, comparison, recording },
+		params);
 }
 
 static int replay_trace(const options_t *options, const GPtrArray *policies,
 			replay_setup_t setup)
 {
-	g_autoptr(sizes_t) sizes = sizes_of_trace(setup.trace);
+	const site_choice_t choice = {
+		.conf = options->conf,
+		.partitions = options->partitions,
+		.params = options->params,
+		.accounts = (const char *const *) options->accounts
+	};
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
 	g_autoptr(settings_t) settings = NULL;
+	g_autoptr(site_t) site = NULL;
 	g_autofree char *params = NULL;
-	g_autoptr(GError) error = NULL;
+	int status = site_choose(&choice, setup.trace, &site);
 
-	if (options->partitions &&
-	    !sizes_parse(sizes, options->partitions, &error))
-		return command_fail(STATUS_USAGE, "%s", error->message);
-	if (!options->partitions)
-		sizes_from_cluster(sizes);
-	sizes_from_peak_use(sizes, setup.trace);
-	params = params_with_group(options->params, sizes);
-	settings = params_parse(params, sizes);
+	if (status)
+		return status;
+	for (int i = 0; i < (int) site->partitions->len; i++)
+		g_ptr_array_add(names, (char *) site_partition(site, i)->name);
+	params = params_with_group(site->params, names);
+	settings = params_parse(params, names);
 	if (!settings)
 		return STATUS_USAGE;
 	warn_of_exemptions(settings);
+	setup.site = site;
 	setup.settings = settings;
-	setup.cpus = (const uint32_t *) sizes->cpus->data;
 	if (isatty(STDERR_FILENO))
 		setup.progress = draw_progress;
-	return compare(options, policies, &setup, sizes, params);
+	return compare(options, policies, &setup, params);
 }
 
 static int replay_fork_join(const options_t *options,
@@ -280,7 +321,8 @@ static int replay_fork_join(const options_t *options,
 	g_autoptr(table_t) table = NULL;
 
 	if (options->partitions || options->policies || options->params ||
-	    options->schedule || options->html)
+	    options->schedule || options->html || options->conf ||
+	    options->accounts)
 		return command_fail(STATUS_USAGE,
 				    "fork-join runs on one partition of its "
 				    "own, and takes only --seed and --json");
@@ -288,6 +330,27 @@ static int replay_fork_join(const options_t *options,
 	table_print(table, options->json ? TABLE_JSON : TABLE_TEXT, true,
 		    stdout);
 	return STATUS_OK;
+}
+
+/* Partitions that share nodes share the load of those too. */
+static bool size_by_conf(const char *conf, sizes_t *sizes, workload_t *workload,
+			 GError **error)
+{
+	g_autoptr(site_t) site = site_read_conf(conf, NULL, NULL, error);
+	double cpus = 0;
+
+	for (int i = 0; site && i < (int) site->partitions->len; i++) {
+		const site_partition_t *partition = site_partition(site, i);
+
+		if (partition->is_closed || partition->size.cpus <= 0)
+			continue;
+		sizes_set(sizes, partition->name, partition->size.cpus,
+			  partition->source);
+		cpus += partition->size.cpus;
+	}
+	if (cpus > 0)
+		workload->load *= MIN(site_size(site, NULL).cpus / cpus, 1);
+	return site;
 }
 
 static int replay_generated(options_t *options, const GPtrArray *policies,
@@ -304,12 +367,17 @@ static int replay_generated(options_t *options, const GPtrArray *policies,
 	workload.seed = setup.seed;
 	if (workload.kind == WORKLOAD_FORK_JOIN)
 		return replay_fork_join(options, &workload);
-	if (!options->partitions)
+	if (!options->partitions && !options->conf)
 		options->partitions = g_strdup(GENERATE_PARTITIONS);
-	if (!sizes_parse(sizes, options->partitions, &error))
+	if (options->conf &&
+	    !size_by_conf(options->conf, sizes, &workload, &error))
+		return command_fail(STATUS_FAILED, "%s", error->message);
+	if (!options->conf && !sizes_parse(sizes, options->partitions, &error))
 		return command_fail(STATUS_USAGE, "%s", error->message);
 	if (!sizes->names->len)
-		return command_fail(STATUS_USAGE, "--partitions names none");
+		return command_fail(STATUS_USAGE, "%s names no partition",
+				    options->conf ? options->conf
+						  : "--partitions");
 	trace = generate_poisson(&workload, sizes);
 	setup.trace = trace;
 	return replay_trace(options, policies, setup);
@@ -335,7 +403,7 @@ static int replay_files(options_t *options, const GPtrArray *policies,
 
 int replay_command(int argc, char **argv)
 {
-	g_auto(options_t) options = { .reservations = 1, .seed = 1 };
+	g_auto(options_t) options = { .reservations = NOT_GIVEN, .seed = 1 };
 	g_autoptr(GPtrArray) policies = NULL;
 	replay_setup_t setup = { 0 };
 
@@ -345,6 +413,11 @@ int replay_command(int argc, char **argv)
 		return command_fail(
 			STATUS_USAGE,
 			"expected either traces or --generate; see --help");
+	if (options.conf && options.partitions)
+		return command_fail(
+			STATUS_USAGE,
+			"--conf and --partitions both give the cluster; "
+			"to try other sizes, change a copy of the file");
 	policies = choose_policies(&options);
 	if (!policies || choose_backfill_and_guess(&options, &setup))
 		return STATUS_USAGE;

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "contrib/cli/command.h"
-#include "contrib/cli/replay/policy_baselines.h"
+#include "contrib/cli/replay/idle_routes.h"
 #include "contrib/cli/replay/policy_spillway.h"
+#include "contrib/cli/replay/tables.h"
+#include "contrib/cli/replay/verdict.h"
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -16,9 +18,11 @@ static const char head[] =
 	"h1 { margin-bottom: 0 }\n"
 	"h2 { margin-top: 1.8em; border-bottom: 1px solid #d5dae1 }\n"
 	"p { margin: .5em 0 }\n"
-	".note { color: #566173; font-size: 14px; white-space: pre-line }\n"
+	".note { color: #566173; font-size: 14px }\n"
 	".verdict { font-size: 19px; margin: 1em 0; padding: .7em 1em;\n"
 	"  background: #eef5fa; border-left: 4px solid #0072b2 }\n"
+	".doubt { background: #fdf3e3; border-left-color: #d55e00 }\n"
+	"li { font-size: 14px }\n"
 	".wide { overflow-x: auto; margin: 1em 0 }\n"
 	"table { border-collapse: collapse; font-size: 14px; width: 100%;\n"
 	"  font-variant-numeric: tabular-nums; white-space: nowrap }\n"
@@ -45,10 +49,12 @@ static void put_text(page_t *page, const char *before, const char *text,
 	fprintf(page->out, "%s%s%s", before, escaped, after);
 }
 
-/* These two take their argument over. */
-static void put_table(page_t *page, table_t *table)
+/* These two take their last argument over, which may be NULL. */
+static void put_table(page_t *page, const char *heading, table_t *table)
 {
-	fputs("<div class=\"wide\">\n", page->out);
+	if (!table)
+		return;
+	fprintf(page->out, "%s<div class=\"wide\">\n", heading);
 	table_print(table, TABLE_HTML, true, page->out);
 	fputs("</div>\n", page->out);
 	table_free(table);
@@ -72,53 +78,58 @@ static void put_track(page_t *page, size_t outcome, track_t track)
 				    first_error(page)));
 }
 
-static void put_wait(page_t *page, const char *before, const outcome_t *outcome,
-		     const char *after)
-{
-	g_autofree char *wait = NULL;
-
-	if (!outcome)
-		return;
-	wait = table_format(COLUMN_DURATION, outcome->summary->all.wait_mean);
-	fprintf(page->out, "%s<b>%s</b>%s", before, wait, after);
-}
-
 static void put_verdict(page_t *page)
 {
 	const comparison_t *comparison = page->report->comparison;
-	const outcome_t *spillway =
-		comparison_find(comparison, &policy_spillway);
+	g_autofree char *verdict = verdict_text(comparison, true);
 
-	if (!spillway)
+	if (*verdict)
+		fprintf(page->out, "<p class=\"verdict%s\">%s</p>\n",
+			verdict_match(comparison) == MATCH_POOR ? " doubt" : "",
+			verdict);
+}
+
+static void put_idle_routes(page_t *page)
+{
+	const comparison_t *comparison = page->report->comparison;
+	g_autoptr(GArray) idle = idle_routes_find(comparison);
+
+	if (!idle->len)
 		return;
-	put_wait(page, "<p class=\"verdict\">With Spillway the mean wait is ",
-		 spillway, "");
-	fprintf(page->out, ", and %.0f%% of jobs leave their partition.",
-		100 * spillway->summary->all.moved_share);
-	put_wait(page, " With every job at home it is ",
-		 comparison_find(comparison, &policy_none), ".");
-	put_wait(page, " With <code>-p home,others</code> it is ",
-		 comparison_find(comparison, &policy_multi), ".");
-	fputs("</p>\n", page->out);
+	fputs("<h2>Routes that carried no job</h2>\n<ul>\n", page->out);
+	for (guint i = 0; i < idle->len; i++) {
+		g_autofree char *line = idle_routes_describe(
+			comparison, &g_array_index(idle, idle_routes_t, i));
+
+		put_text(page, "<li>", line, "</li>\n");
+	}
+	fputs("</ul>\n", page->out);
 }
 
 static void put_configuration(page_t *page)
 {
-	const comparison_t *comparison = page->report->comparison;
+	const replay_setup_t *setup = page->report->comparison->setup;
 
+	if (!page->report->offer && !page->report->comparison->routes)
+		return;
 	fputs("<h2>slurm.conf</h2>\n", page->out);
-	if (!comparison->setup->settings->route_count) {
-		fputs("<p>No route joins two partitions, so no job can "
-		      "move.</p>\n",
+	if (!page->report->offer) {
+		fputs(setup->settings->route_count
+			      ? "<p>There is nothing to add to it.</p>\n"
+			      : "<p>No route joins two partitions, so no job "
+				"can move.</p>\n",
 		      page->out);
 		return;
 	}
-	fputs("<p>These settings were replayed. Keep your other "
-	      "SchedulerParameters, and join only partitions in which each "
-	      "other's jobs can run.</p>\n"
-	      "<pre>SchedulerType=sched/spillway\nSchedulerParameters=",
-	      page->out);
-	put_text(page, "", page->report->params, "</pre>\n");
+	fprintf(page->out,
+		"<p>These are the settings that were replayed, less any routes "
+		"that were of no use. %s Join only partitions that can run "
+		"each "
+		"other's programs.</p>\n"
+		"<pre>SchedulerType=sched/spillway\nSchedulerParameters=",
+		setup->site->file ? "They include your own SchedulerParameters."
+				  : "Keep your other SchedulerParameters.");
+	put_text(page, "", page->report->offer, "</pre>\n");
 }
 
 static void put_waits(page_t *page)
@@ -130,6 +141,12 @@ static void put_waits(page_t *page)
 	fputs("<p>Mean wait, by the job's home partition.</p>\n", page->out);
 	put_chart(page, chart_waits_by_partition(page->report->comparison,
 						 first_error(page)));
+	put_table(page,
+		  "<p>Mean wait, by the job's width and by how much its user "
+		  "computes.</p>\n",
+		  comparison_classes(page->report->comparison));
+	put_table(page, "<h2>Jobs with GPUs</h2>\n",
+		  comparison_gpus(page->report->comparison));
 }
 
 static void put_policy(page_t *page, size_t index)
@@ -139,7 +156,7 @@ static void put_policy(page_t *page, size_t index)
 
 	put_text(page, "<h2>Policy: ", policy->name, "</h2>\n");
 	put_text(page, "<p class=\"note\">", policy->summary, "</p>\n");
-	put_table(page, comparison_partitions(comparison, index));
+	put_table(page, "", comparison_partitions(comparison, index));
 	put_track(page, index, TRACK_LEVEL);
 	if (policy != &policy_spillway)
 		return;
@@ -154,35 +171,45 @@ static void put_policy(page_t *page, size_t index)
 	put_track(page, index, TRACK_PHI);
 }
 
+static void put_method(page_t *page)
+{
+	const comparison_t *comparison = page->report->comparison;
+	g_auto(GStrv) notes = comparison_notes(comparison);
+
+	put_table(page, "<h2>What was replayed</h2>\n",
+		  comparison_sizes(comparison));
+	for (char **note = notes; *note; note++)
+		put_text(page, "<p class=\"note\">", *note, "</p>\n");
+	fputs("<p class=\"note\">A level is what running and waiting jobs ask "
+	      "for, over the partition's size. A point in a chart is the mean "
+	      "over a hundredth of the period; a chart with many partitions "
+	      "shows those with the most jobs.</p>\n"
+	      "<p class=\"note\">Made by spillway " PACKAGE_VERSION
+	      ".</p>\n</html>\n",
+	      page->out);
+}
+
 static void put_page(page_t *page)
 {
 	const comparison_t *comparison = page->report->comparison;
 	const char *source = strcmp(page->report->source, "-")
 				     ? page->report->source
 				     : "standard input";
-	g_autofree char *notes = comparison_notes(comparison);
 
 	fputs(head, page->out);
 	put_text(page, "<title>Spillway replay of ", source,
 		 "</title>\n<h1>Spillway replay</h1>\n");
 	put_text(page, "<p class=\"note\">", source, "</p>\n");
 	put_verdict(page);
-	put_table(page, comparison_policies(comparison));
+	put_table(page, "", comparison_policies(comparison));
+	put_table(page, "<h2>The history beside the simulation</h2>\n",
+		  comparison_recorded(comparison));
 	put_configuration(page);
+	put_idle_routes(page);
 	put_waits(page);
 	for (size_t i = 0; i < comparison->outcomes->len; i++)
 		put_policy(page, i);
-	fputs("<h2>What was replayed</h2>\n", page->out);
-	put_table(page, comparison_sizes(comparison));
-	fprintf(page->out,
-		"<p class=\"note\">%s\nEach partition is simulated as a pool "
-		"of CPUs: first come, first served, with backfill that plans "
-		"for the first %u waiting. A level is running plus waiting "
-		"CPUs over the partition's size. A point in a chart is the "
-		"mean over a hundredth of the period; a chart with many "
-		"partitions shows those with the most jobs.\n\n"
-		"Made by spillway " PACKAGE_VERSION ".</p>\n</html>\n",
-		notes, comparison->setup->reservations);
+	put_method(page);
 }
 
 bool report_write(const report_t *report, const char *path, GError **error)

@@ -6,7 +6,7 @@
 
 typedef struct {
 	const char *source; /* what was replayed */
-	const char *params; /* as they were replayed */
+	const char *offer;  /* from params_to_offer(), or NULL */
 	const comparison_t *comparison;
 	const recording_t *recording;
 } report_t;

@@ -3,7 +3,7 @@
 #include <gsl/gsl_sort.h>
 
 #include "contrib/cli/chart.h"
-#include "contrib/cli/replay/sim.h"
+#include "contrib/cli/engine/sim.h"
 
 enum {
 	BINS = 100,
@@ -75,11 +75,11 @@ static double span_of(const replay_setup_t *setup)
 
 	for (size_t i = 0; i < count; i++) {
 		const trace_job_t *job = &jobs[i];
+		double cpus = site_partition(setup->site, job->home)->size.cpus;
 
-		if (job->cpus > setup->cpus[job->home])
+		if (job->cpus > cpus)
 			continue;
-		work[job->home] +=
-			(double) job->run * job->cpus / setup->cpus[job->home];
+		work[job->home] += (double) job->run * job->cpus / cpus;
 		busy = MAX(busy, MAX(work[job->home], job->run));
 	}
 	return busy > 4 * arrivals ? busy : arrivals;
@@ -158,7 +158,8 @@ void recording_add(recording_t *recording, const replay_result_t *result)
 	for (size_t i = 0; i < jobs->len; i++) {
 		double submit = g_array_index(jobs, trace_job_t, i).submit;
 
-		note(recording, &run->waits, submit, result->start[i] - submit);
+		note(recording, &run->waits, submit,
+		     result_wait(result, recording->setup->trace, i));
 	}
 	g_array_set_size(recording->runs, recording->runs->len + 1);
 }
@@ -285,7 +286,7 @@ char *chart_waits_by_partition(const comparison_t *comparison, GError **error)
 		double waits[MAX_BAR_GROUPS];
 
 		for (size_t j = 0; j < count; j++) {
-			names[j] = comparison->sizes->names->pdata[shown[j]];
+			names[j] = comparison_name(comparison, (int) shown[j]);
 			waits[j] = outcome->summary->partitions[shown[j]]
 					   .wait_mean;
 		}

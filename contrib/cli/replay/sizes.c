@@ -1,6 +1,5 @@
 #include "contrib/cli/replay/sizes.h"
 
-#include <gsl/gsl_sort.h>
 #include <string.h>
 
 #include "contrib/cli/command.h"
@@ -88,61 +87,4 @@ bool sizes_parse(sizes_t *sizes, const char *text, GError **error)
 				      fault);
 	}
 	return true;
-}
-
-typedef struct {
-	GArray *times, *changes; /* double: when, and by how many CPUs */
-	double widest;
-} usage_t;
-
-static void add_change(usage_t *usage, double time, double change)
-{
-	g_array_append_val(usage->times, time);
-	g_array_append_val(usage->changes, change);
-}
-
-static uint32_t peak_of(const usage_t *usage)
-{
-	double *times = (double *) usage->times->data;
-	double *changes = (double *) usage->changes->data;
-	size_t count = usage->times->len;
-	double used = 0, peak = usage->widest;
-
-	gsl_sort2(times, 1, changes, 1, count);
-	for (size_t i = 0; i < count; i++) {
-		used += changes[i];
-		if (i + 1 == count || times[i + 1] > times[i])
-			peak = MAX(peak, used);
-	}
-	return CLAMP(peak, 1, TRACE_MAX_CPUS);
-}
-
-void sizes_from_peak_use(sizes_t *sizes, const trace_t *trace)
-{
-	size_t count = trace->partitions->len;
-	usage_t usages[TRACE_MAX_PARTITIONS] = { 0 };
-
-	for (size_t i = 0; i < count; i++) {
-		usages[i].times = g_array_new(false, false, sizeof(double));
-		usages[i].changes = g_array_new(false, false, sizeof(double));
-	}
-	for (size_t i = 0; i < trace->jobs->len; i++) {
-		const trace_job_t *job =
-			&g_array_index(trace->jobs, trace_job_t, i);
-		double start = job->submit + MAX(job->recorded_wait, 0);
-
-		usages[job->home].widest =
-			MAX(usages[job->home].widest, job->cpus);
-		if (sizes->sources->pdata[job->ran_in])
-			continue;
-		add_change(&usages[job->ran_in], start, job->cpus);
-		add_change(&usages[job->ran_in], start + job->run,
-			   -(double) job->cpus);
-	}
-	for (size_t i = 0; i < count; i++) {
-		sizes_set(sizes, trace->partitions->pdata[i],
-			  peak_of(&usages[i]), "peak use");
-		g_array_unref(usages[i].times);
-		g_array_unref(usages[i].changes);
-	}
 }

@@ -31,7 +31,4 @@ bool sizes_parse(sizes_t *sizes, const char *text, GError **error);
  */
 void sizes_from_cluster(sizes_t *sizes);
 
-/* Gives each partition that has no size the most CPUs that it ever used. */
-void sizes_from_peak_use(sizes_t *sizes, const trace_t *trace);
-
 #endif

@@ -1,8 +1,6 @@
 #include "contrib/cli/replay/snapshot.h"
 
 enum {
-	/* Deeper jobs are only demand, so an overload takes linear time. */
-	DEPTH = QUEUE_FRONT,
 	REMEMBERED_GUESSES = 65536
 };
 
@@ -18,35 +16,42 @@ typedef struct {
 	uint32_t first_like; /* the job whose guess it shares */
 } kinship_t;
 
-/* Room in a receiver for a job up to this width and time limit. */
-typedef struct {
-	uint32_t cpus;
-	double limit;
-} opening_t;
+typedef VECTOR(waiting_job_t) shown_t;
 
 struct snapshot {
 	sim_t *sim;
-	partition_view_t *views; /* each queue has room for DEPTH + 1 */
-	kinship_t *kin;		 /* per job */
-	uint32_t *last_arrival;	 /* per partition: a job, plus 1 */
-	GArray *openings; /* opening_t, that the donor at hand could use */
+	openings_t *openings;
+	partition_view_t *views;
+	shown_t *shown;		/* per partition: its view's queue */
+	kinship_t *kin;		/* per job */
+	uint32_t *last_arrival; /* per partition: a job, plus 1 */
 	memo_t memos[REMEMBERED_GUESSES];
 };
 
-snapshot_t *snapshot_new(sim_t *sim)
+static resources_t price_in(const site_t *site, int partition)
+{
+	resources_t price = site_partition(site, partition)->billing.weights;
+
+	if (!site->schedules_memory)
+		price.memory = 0;
+	return price;
+}
+
+snapshot_t *snapshot_new(sim_t *sim, openings_t *openings)
 {
 	snapshot_t *snapshot = g_new0(snapshot_t, 1);
 
 	snapshot->sim = sim;
+	snapshot->openings = openings;
 	snapshot->views = g_new0(partition_view_t, sim->partition_count);
+	snapshot->shown = g_new0(shown_t, sim->partition_count);
 	snapshot->kin = g_new(kinship_t, sim->setup->trace->jobs->len);
 	snapshot->last_arrival = g_new0(uint32_t, sim->partition_count);
-	snapshot->openings = g_array_new(false, false, sizeof(opening_t));
 	for (int i = 0; i < sim->partition_count; i++)
 		snapshot->views[i] = (partition_view_t){
-			.up = true,
-			.capacity.cpus = sim->partitions[i].cpus,
-			.queue = g_new(waiting_job_t, DEPTH + 1),
+			.up = sim->partitions[i].cpus > 0,
+			.capacity = sim->partitions[i].nodes->size,
+			.price = price_in(sim->setup->site, i),
 		};
 	return snapshot;
 }
@@ -56,11 +61,11 @@ void snapshot_free(snapshot_t *snapshot)
 	if (!snapshot)
 		return;
 	for (int i = 0; i < snapshot->sim->partition_count; i++)
-		g_free(snapshot->views[i].queue);
+		g_free(snapshot->shown[i].items);
 	g_free(snapshot->views);
+	g_free(snapshot->shown);
 	g_free(snapshot->kin);
 	g_free(snapshot->last_arrival);
-	g_array_unref(snapshot->openings);
 	g_free(snapshot);
 }
 
@@ -73,6 +78,7 @@ static bool shares_guess(const trace_job_t *first, const trace_job_t *job)
 {
 	return job->user == first->user && job->name == first->name &&
 	       job->array == first->array && job->cpus == first->cpus &&
+	       job->needs == first->needs && job->owner == first->owner &&
 	       job->limit == first->limit && job->submit <= first->submit + 60;
 }
 
@@ -111,83 +117,33 @@ static float predict(snapshot_t *snapshot, uint32_t job)
 	return memo->predicted;
 }
 
-/* Lists the holes of those receivers that some job of the donor fits. */
-static bool find_openings(snapshot_t *snapshot, const sim_partition_t *donor)
+static void show_job(snapshot_t *snapshot, shown_t *shown, const entry_t *entry)
 {
-	sim_t *sim = snapshot->sim;
-	uint32_t narrowest = queue_narrowest(donor->queue);
+	uint32_t job = entry->queued.job;
+	double submit = snapshot->sim->jobs[job].submit;
 
-	if (!donor->waiting_jobs)
-		return false;
-	g_array_set_size(snapshot->openings, 0);
-	for (int i = 0; i < donor->settings->give_count; i++) {
-		int to = donor->settings->give[i];
-		const sim_partition_t *receiver = &sim->partitions[to];
-		const hole_t all_idle = { receiver->idle, INFINITY };
-		const hole_t *holes = &all_idle;
-		const queued_t *first;
-		const plan_t *plan;
-		size_t count = 1;
-
-		if (receiver->idle < narrowest)
-			continue;
-		plan = sim_plan(sim, to);
-		if (plan) {
-			holes = (const hole_t *) plan->holes->data;
-			count = plan->holes->len;
-		}
-		first = queue_first_fit(donor->queue, holes, count, sim->now,
-					receiver->speed);
-		if (!first || !queue_is_in_front(donor->queue, first))
-			continue;
-		for (size_t j = 0; j < count; j++) {
-			opening_t opening = { holes[j].cpus,
-					      (holes[j].until - sim->now) *
-						      receiver->speed };
-
-			g_array_append_val(snapshot->openings, opening);
-		}
-	}
-	return snapshot->openings->len;
-}
-
-static bool fits_an_opening(const GArray *openings, const queued_t *entry)
-{
-	for (size_t i = 0; i < openings->len; i++) {
-		const opening_t *opening =
-			&g_array_index(openings, opening_t, i);
-
-		if (entry->cpus <= opening->cpus &&
-		    entry->limit <= opening->limit)
-			return true;
-	}
-	return false;
-}
-
-static void show_job(snapshot_t *snapshot, partition_view_t *view,
-		     const queued_t *entry)
-{
-	double submit = snapshot->sim->jobs[entry->job].submit;
-
-	view->queue[view->queue_length++] = (waiting_job_t){
-		.need.cpus = entry->cpus,
+	*vector_push(*shown) = (waiting_job_t){
+		.need = entry_need(entry),
 		.eligible = submit,
-		.limit = entry->limit,
-		.predicted = predict(snapshot, entry->job),
-		.peers = snapshot->kin[entry->job].peers,
-		.id = entry->job,
+		.limit = entry->queued.limit,
+		.predicted = predict(snapshot, job),
+		.standing = waiting_standing(&snapshot->sim->waiting, entry),
+		.peers = snapshot->kin[job].peers,
+		.id = job,
 		.tasks = 1,
 		.failed_at_home = true,
 		.offered = submit < snapshot->sim->now,
 	};
 }
 
-static void show_demand(partition_view_t *view, double cpus, size_t jobs)
+static void show_demand(shown_t *shown, resources_t demand, size_t jobs)
 {
-	if (jobs)
-		view->queue[view->queue_length++] = (waiting_job_t){
-			.need.cpus = cpus / jobs, .tasks = jobs, .skipped = true
-		};
+	if (jobs && demand.cpus > 0)
+		*vector_push(*shown) =
+			(waiting_job_t){ .need = resources_scale(demand,
+								 1.0 / jobs),
+					 .tasks = jobs,
+					 .skipped = true };
 }
 
 /* Of a run of like jobs the oldest go first, and only so many can start. */
@@ -197,18 +153,12 @@ typedef struct {
 	double shown; /* CPUs of that run */
 } quota_t;
 
-static quota_t quota_of(const snapshot_t *snapshot,
-			const sim_partition_t *donor)
+static quota_t quota_of(const sim_partition_t *donor, double room)
 {
-	quota_t quota = { 0 };
-
 	/* Here the oldest may not be on offer. */
 	if (donor->knobs.t2 > 1 || donor->settings->offer == OFFER_ARRIVAL)
-		return (quota_t){ .room = INFINITY };
-	for (size_t i = 0; i < snapshot->openings->len; i++)
-		quota.room +=
-			g_array_index(snapshot->openings, opening_t, i).cpus;
-	return quota;
+		room = INFINITY;
+	return (quota_t){ .room = room };
 }
 
 static bool take_quota(quota_t *quota, kinship_t kin, uint32_t cpus)
@@ -219,57 +169,74 @@ static bool take_quota(quota_t *quota, kinship_t kin, uint32_t cpus)
 	return quota->shown <= quota->room || kin.peers > 1;
 }
 
+/* The front of a queue, up to the last job that is shown. */
+typedef struct {
+	resources_t demand;
+	size_t jobs;
+} stretch_t;
+
+static stretch_t show_front(snapshot_t *snapshot, int index, double room)
+{
+	const sim_partition_t *donor = &snapshot->sim->partitions[index];
+	shown_t *shown = &snapshot->shown[index];
+	quota_t quota = quota_of(donor, room);
+	stretch_t walked = { 0 }, covered = { 0 };
+	queued_t *queued = NULL;
+
+	do {
+		const entry_t *entry = entry_of(
+			queued = queue_next(&donor->line->queue, queued));
+		stretch_t before = walked;
+
+		walked.demand = resources_add(walked.demand, entry_need(entry));
+		walked.jobs++;
+		if (!openings_admit(snapshot->openings, entry) ||
+		    !take_quota(&quota, snapshot->kin[queued->job],
+				queued->width.cpus))
+			continue;
+		show_demand(shown, resources_sub(before.demand, covered.demand),
+			    before.jobs - covered.jobs);
+		show_job(snapshot, shown, entry);
+		covered = walked;
+	} while (queued->next && walked.jobs < OFFERED_DEPTH);
+	openings_walked(snapshot->openings, queued);
+	return covered;
+}
+
 /* Returns whether a job of it could start in a receiver. */
 static bool show_queue(snapshot_t *snapshot, int index)
 {
-	const sim_partition_t *donor = &snapshot->sim->partitions[index];
-	partition_view_t *view = &snapshot->views[index];
-	size_t depth = find_openings(snapshot, donor)
-			       ? MIN(donor->waiting_jobs, DEPTH)
-			       : 0;
-	quota_t quota = depth ? quota_of(snapshot, donor) : (quota_t){ 0 };
-	size_t shown_jobs = 0;
-	uint64_t cpus = 0, shown_cpus = 0;
-	const queued_t *entry = NULL;
+	const line_t *line = snapshot->sim->partitions[index].line;
+	shown_t *shown = &snapshot->shown[index];
+	double room = openings_for(snapshot->openings, index);
+	stretch_t covered = { 0 };
 
-	view->queue_length = 0;
-	for (size_t i = 0; i < depth; i++) {
-		entry = queue_next(donor->queue, entry, UINT32_MAX);
-		if (fits_an_opening(snapshot->openings, entry) &&
-		    take_quota(&quota, snapshot->kin[entry->job],
-			       entry->cpus)) {
-			show_demand(view, cpus - shown_cpus, i - shown_jobs);
-			show_job(snapshot, view, entry);
-			shown_cpus = cpus + entry->cpus;
-			shown_jobs = i + 1;
-		}
-		cpus += entry->cpus;
-	}
-	show_demand(view, donor->waiting_cpus - shown_cpus,
-		    donor->waiting_jobs - shown_jobs);
-	return shown_jobs;
-}
-
-bool snapshot_has_hope(snapshot_t *snapshot)
-{
-	for (int i = 0; i < snapshot->sim->partition_count; i++)
-		if (find_openings(snapshot, &snapshot->sim->partitions[i]))
-			return true;
-	return false;
+	shown->count = 0;
+	if (room > 0)
+		covered = show_front(snapshot, index, room);
+	show_demand(shown,
+		    resources_sub(line->demand,
+				  resources_add(line->parked, covered.demand)),
+		    line->jobs - covered.jobs);
+	return covered.jobs;
 }
 
 bool snapshot_take(snapshot_t *snapshot, bool always)
 {
+	const sim_t *sim = snapshot->sim;
 	bool wanted = always;
 
-	for (int i = 0; i < snapshot->sim->partition_count; i++) {
-		const sim_partition_t *partition =
-			&snapshot->sim->partitions[i];
+	if (!openings_begin(snapshot->openings) && !always)
+		return false;
+	for (int i = 0; i < sim->partition_count; i++)
+		wanted |= show_queue(snapshot, i);
+	for (int i = 0; wanted && i < sim->partition_count; i++) {
 		partition_view_t *view = &snapshot->views[i];
 
-		view->allocated.cpus = partition->cpus - partition->idle;
-		view->lent.cpus = partition->lent;
-		wanted |= show_queue(snapshot, i);
+		view->allocated = sim->partitions[i].nodes->used;
+		view->lent = sim->partitions[i].lent;
+		view->queue = snapshot->shown[i].items;
+		view->queue_length = snapshot->shown[i].count;
 	}
 	return wanted;
 }

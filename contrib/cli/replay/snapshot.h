@@ -5,12 +5,11 @@
 #ifndef SPILLWAY_REPLAY_SNAPSHOT_H
 #define SPILLWAY_REPLAY_SNAPSHOT_H
 
-#include "contrib/cli/replay/sim.h"
-#include "model/rule.h"
+#include "contrib/cli/replay/openings.h"
 
 typedef struct snapshot snapshot_t;
 
-snapshot_t *snapshot_new(sim_t *sim);
+snapshot_t *snapshot_new(sim_t *sim, openings_t *openings);
 void snapshot_free(snapshot_t *snapshot);
 
 /* One per partition. The caller keeps their knobs. */
@@ -24,8 +23,5 @@ void snapshot_submitted(snapshot_t *snapshot, uint32_t job);
  * receiver or if always is set. The cluster must be settled.
  */
 bool snapshot_take(snapshot_t *snapshot, bool always);
-
-/* Whether some waiting job could still start in a receiver. */
-bool snapshot_has_hope(snapshot_t *snapshot);
 
 #endif

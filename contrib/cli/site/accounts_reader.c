@@ -16,7 +16,7 @@ accounts_reader_t accounts_reader_new(const char *cluster)
 void accounts_reader_clear(accounts_reader_t *reader)
 {
 	accounts_table_clear(&reader->table);
-	g_clear_pointer(&reader->sink.accounts, accounts_free);
+	accounts_free(reader->sink.accounts);
 }
 
 void accounts_reader_next_file(accounts_reader_t *reader)

@@ -6,8 +6,11 @@
 
 void accounts_table_clear(accounts_table_t *table)
 {
-	g_clear_pointer(&table->fields, g_array_unref);
-	g_clear_pointer(&table->above, g_ptr_array_unref);
+	if (!table->fields)
+		return;
+	g_array_unref(table->fields);
+	g_ptr_array_unref(table->above);
+	*table = (accounts_table_t){ 0 };
 }
 
 static accounts_field_t *field_at(const accounts_table_t *table, int column)

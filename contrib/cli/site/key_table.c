@@ -27,7 +27,7 @@ void key_table_clear(key_table_t *table, GDestroyNotify free_value)
 	for (size_t i = 0; free_value && i < slot_count(table); i++)
 		if (table->slots[i].value)
 			free_value(table->slots[i].value);
-	g_clear_pointer(&table->slots, g_free);
+	g_free(table->slots);
 }
 
 static void grow(key_table_t *table)

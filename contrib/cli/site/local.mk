@@ -1,4 +1,35 @@
+EXTRA_DIST += tests/data/accounts tests/unit/accounts_world.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_cluster.c contrib/cli/site/accounts_files.c
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_dump.c contrib/cli/site/accounts_dump.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_notes.c contrib/cli/site/accounts_notes.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_reader.c contrib/cli/site/accounts_reader.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_record.c contrib/cli/site/accounts_record.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/accounts_table.c contrib/cli/site/accounts_table.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/admission.c contrib/cli/site/admission.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/associations.c contrib/cli/site/associations.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/billing.c contrib/cli/site/billing.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/classic_share.c contrib/cli/site/classic_share.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/constraint.c contrib/cli/site/constraint.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/fair_tree.c contrib/cli/site/fair_tree.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/history_access.c contrib/cli/site/history_access.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/history_notes.c contrib/cli/site/history_notes.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/job_limits.c contrib/cli/site/job_limits.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/key_table.c contrib/cli/site/key_table.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/local_groups.c contrib/cli/site/local_groups.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/membership.c contrib/cli/site/membership.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/node_use.c contrib/cli/site/node_use.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/peak_use.c contrib/cli/site/peak_use.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/pool_sizes.c contrib/cli/site/pool_sizes.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/pools.c contrib/cli/site/pools.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/preemption_rules.c contrib/cli/site/preemption_rules.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/priority.c contrib/cli/site/priority.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/priority_flags.h contrib/cli/site/tres.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/scheduler_params.c contrib/cli/site/scheduler_params.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/share_tree.c contrib/cli/site/share_tree.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/shared_nodes.c contrib/cli/site/shared_nodes.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/site.c contrib/cli/site/site.h
-include contrib/cli/site/conf.mk
-include contrib/cli/site/accounts.mk
-include contrib/cli/site/history.mk
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/site_conf.c contrib/cli/site/site_conf.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/site_history.c contrib/cli/site/site_history.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/submitters.c contrib/cli/site/submitters.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/usage.c contrib/cli/site/usage.h

@@ -80,9 +80,9 @@ static const GArray *ids_of_list(local_groups_t *groups, const char *list)
 static const GArray *ids_of_user(local_groups_t *groups, const char *user)
 {
 	GArray *ids = g_hash_table_lookup(groups->of_users, user);
-	g_autofree gid_t *found = NULL;
 	int count = MOST_GROUPS_OF_USER;
 	const struct passwd *entry;
+	gid_t *found;
 
 	if (ids)
 		return ids;
@@ -91,6 +91,7 @@ static const GArray *ids_of_user(local_groups_t *groups, const char *user)
 	found = g_new(gid_t, count);
 	if (entry && getgrouplist(user, entry->pw_gid, found, &count) >= 0)
 		g_array_append_vals(ids, found, count);
+	g_free(found);
 	g_hash_table_insert(groups->of_users, (char *) user, ids);
 	return ids;
 }

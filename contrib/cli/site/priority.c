@@ -84,11 +84,6 @@ void priorities_recalculate(priorities_t *priorities, double now)
 				   priorities->factors);
 }
 
-size_t priorities_size(const priorities_t *priorities)
-{
-	return priorities->tree.count;
-}
-
 static double share_of(double part, double whole)
 {
 	return whole > 0 ? part / whole : 0;

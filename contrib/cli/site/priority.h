@@ -23,9 +23,6 @@ void priorities_charge(priorities_t *priorities, double now,
 /* Works out fair share afresh, as Slurm does in each PriorityCalcPeriod. */
 void priorities_recalculate(priorities_t *priorities, double now);
 
-/* The associations that a recalculation goes through; 0 if it is needless. */
-size_t priorities_size(const priorities_t *priorities);
-
 /* What a job's size adds in a partition. It does not change as the job waits.
  */
 double priority_of_size(const priorities_t *priorities, int partition,

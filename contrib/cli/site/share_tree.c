@@ -21,7 +21,7 @@ share_tree_t share_tree_of(const GPtrArray *associations)
 {
 	share_tree_t tree = { g_new0(share_node_t, associations->len),
 			      (int) associations->len };
-	g_autofree double *of_children = g_new0(double, tree.count);
+	double *of_children = g_new0(double, tree.count);
 
 	tree.nodes[0] = (share_node_t){ .parent = -1, .share = 1 };
 	for (int i = 1; i < tree.count; i++) {
@@ -32,6 +32,7 @@ share_tree_t share_tree_of(const GPtrArray *associations)
 		if (tree.nodes[i].share > 0)
 			tree.nodes[i].share /=
 				of_children[tree.nodes[i].parent];
+	g_free(of_children);
 	return tree;
 }
 

@@ -2,7 +2,9 @@
 
 enum {
 	/* What a pool takes to fill or to plan grows with its nodes. */
-	MOST_NODES_OF_POOLS = 32768
+	MOST_NODES_OF_POOLS = 32768,
+	/* A kind that is listed twice costs only a little time. */
+	KINDS_COMPARED = 1000
 };
 
 static void clear_partition(void *item)
@@ -83,11 +85,12 @@ static bool are_alike(const node_kind_t *a, const node_kind_t *b)
 int site_add_nodes(site_t *site, node_kind_t kind, int count)
 {
 	int first = (int) site->nodes->len, index = (int) site->kinds->len - 1;
+	int oldest = MAX(index - KINDS_COMPARED, 0);
 
 	kind.threads = MAX(kind.threads, 1);
-	while (index >= 0 && !are_alike(site_kind(site, index), &kind))
+	while (index >= oldest && !are_alike(site_kind(site, index), &kind))
 		index--;
-	if (index < 0) {
+	if (index < oldest) {
 		index = (int) site->kinds->len;
 		g_array_append_val(site->kinds, kind);
 	}
@@ -136,6 +139,33 @@ site_t *site_of_pools(const char *const *names, const uint32_t *cpus, int count)
 			site_join(site, partition, node++);
 	}
 	return site;
+}
+
+resources_t site_size(const site_t *site, int *count)
+{
+	g_autofree bool *seen = g_new0(bool, site->nodes->len + 1);
+	resources_t size = { 0 };
+	int nodes = 0;
+
+	for (guint i = 0; i < site->partitions->len; i++) {
+		const GArray *own = site_partition(site, (int) i)->nodes;
+
+		for (guint j = 0; j < own->len; j++) {
+			int node = g_array_index(own, int, j);
+
+			if (seen[node])
+				continue;
+			seen[node] = true;
+			nodes++;
+			size = resources_add(
+				size,
+				site_kind(site, site_kind_index(site, node))
+					->size);
+		}
+	}
+	if (count)
+		*count = nodes;
+	return size;
 }
 
 void site_note(site_t *site, const char *format, ...)

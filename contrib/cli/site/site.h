@@ -145,6 +145,9 @@ int site_add_pool(site_t *site, node_kind_t pool, uint32_t grain, int most);
 site_t *site_of_pools(const char *const *names, const uint32_t *cpus,
 		      int count);
 
+/* Of the nodes that are in any partition, each once. count may be NULL. */
+resources_t site_size(const site_t *site, int *count);
+
 void site_note(site_t *site, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static inline site_partition_t *site_partition(const site_t *site, int index)

@@ -7,7 +7,8 @@
 
 /*
  * Has the partitions of sizes, in their order. Those whose CPUs sizes does not
- * know get the most that the history shows in use.
+ * know get the most that the history shows in use. Each job fits its home,
+ * unless sizes gives that too few CPUs.
  */
 site_t *site_infer(const trace_t *trace, const sizes_t *sizes);
 

@@ -6,7 +6,7 @@
 
 #include "contrib/cli/replay/generate.h"
 #include "contrib/cli/replay/protocol.h"
-#include "contrib/cli/replay/replay.h"
+#include "contrib/cli/engine/replay.h"
 
 enum {
 	/* The first batches warm up. The last is cut short by the drain. */
@@ -176,9 +176,11 @@ void simulate(case_t *c, unsigned long seed)
 				.many_hops = true,
 				.t1 = cluster.t1,
 				.t2 = cluster.t2 };
+	g_autoptr(site_t) site = site_of_pools(
+		NULL, cluster.cpus, cluster.settings.partition_count);
 	replay_setup_t setup = { .trace = trace,
+				 .site = site,
 				 .settings = &cluster.settings,
-				 .cpus = cluster.cpus,
 				 .speeds = cluster.speeds,
 				 .protocol = &protocol };
 	g_autoptr(replay_result_t) result =

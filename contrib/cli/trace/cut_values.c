@@ -15,7 +15,8 @@ char *cut_values_heading(char *heading)
 		"AdminComment", "AllocCPUS",	"AllocTRES", "Cluster",
 		"Elapsed",	"ElapsedRaw",	"Eligible",  "JobIDRaw",
 		"JobName",	"NodeList",	"Partition", "ReqTRES",
-		"Timelimit",	"TimelimitRaw",
+		"Timelimit",	"TimelimitRaw", "Account",   "AllocGRES",
+		"AllocNodes",	"Constraints",	"ReqGRES",   "ReqNodes",
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
@@ -51,26 +52,27 @@ static bool shows_cpus(const char *tres)
 }
 
 /* A step, or tasks that never started, are skipped whatever their number. */
-static bool is_id_needed(const cut_values_t *cut, const record_t *record,
-			 field_t field)
+static bool is_id_needed(const record_t *record, field_t field)
 {
 	return !strpbrk(record->text[field], ".[") &&
 	       *record->text[FIELD_PARTITION] &&
-	       (!record->text[FIELD_RAW_ID] || cut->is_cut[FIELD_RAW_ID]);
+	       (!record->text[FIELD_RAW_ID] || record->is_cut[FIELD_RAW_ID]);
 }
 
 /* Whether a replay would read the same from the whole value. */
-static bool is_enough(const cut_values_t *cut, const record_t *record,
-		      field_t field)
+static bool is_enough(const record_t *record, field_t field)
+{
+	if (field == FIELD_ID || field == FIELD_RAW_ID)
+		return !is_id_needed(record, field);
+	return field == FIELD_STATE &&
+	       strlen(record->text[field]) >= strlen("CANCELLED+");
+}
+
+static bool has_lost_only_details(const record_t *record, field_t field)
 {
 	const char *const *text = record->text;
 
 	switch (field) {
-	case FIELD_ID:
-	case FIELD_RAW_ID:
-		return !is_id_needed(cut, record, field);
-	case FIELD_STATE:
-		return strlen(text[field]) >= strlen("CANCELLED+");
 	case FIELD_NODES:
 		return !g_str_has_prefix(text[field], "None");
 	case FIELD_TRES:
@@ -79,29 +81,36 @@ static bool is_enough(const cut_values_t *cut, const record_t *record,
 		return text[FIELD_CPUS] || text[FIELD_TRES] ||
 		       text[FIELD_REQUESTED_CPUS] || shows_cpus(text[field]);
 	default:
-		return false;
+		return field >= FIELD_FIRST_DETAIL;
 	}
+}
+
+/* Returns NULL if a replay cannot do without the rest of the value. */
+static const char *consequence_of_cut(const record_t *record, field_t field)
+{
+	if (field == FIELD_NAME || field == FIELD_USER ||
+	    field == FIELD_CLUSTER)
+		return "names that begin alike count as one";
+	return has_lost_only_details(record, field)
+		       ? "what was cut is taken as unknown"
+		       : NULL;
 }
 
 static bool settle(cut_values_t *cut, reader_t *reader, record_t *record,
 		   field_t field)
 {
 	const char *name = record_field_name(field),
-		   *text = record->text[field];
+		   *text = record->text[field],
+		   *consequence = consequence_of_cut(record, field);
 
-	if (is_enough(cut, record, field) ||
+	if (is_enough(record, field) ||
 	    (field == FIELD_LIMIT && mend_limit(cut, &record->text[field])))
 		return true;
-	if (field != FIELD_NAME && field != FIELD_USER &&
-	    field != FIELD_CLUSTER)
+	if (!consequence)
 		return input_fail(&reader->input, CUT_SHORT REMEDY, name, text);
 	if (!cut->has_warned[field])
-		g_ptr_array_add(reader->trace->warnings,
-				input_message(&reader->input,
-					      CUT_SHORT
-					      ", so names that begin "
-					      "alike count as one" REMEDY,
-					      name, text));
+		READER_WARN(reader, CUT_SHORT ", so %s" REMEDY, name, text,
+			    consequence);
 	cut->has_warned[field] = true;
 	return true;
 }
@@ -109,7 +118,8 @@ static bool settle(cut_values_t *cut, reader_t *reader, record_t *record,
 bool cut_values_settle(cut_values_t *cut, reader_t *reader, record_t *record)
 {
 	for (field_t field = 0; field < FIELD_COUNT; field++)
-		if (cut->is_cut[field] && !settle(cut, reader, record, field))
+		if (record->is_cut[field] &&
+		    !settle(cut, reader, record, field))
 			return false;
 	return true;
 }

@@ -5,7 +5,6 @@
 #include "contrib/cli/trace/record.h"
 
 typedef struct {
-	bool is_cut[FIELD_COUNT]; /* in the current row */
 	bool has_warned[FIELD_COUNT];
 	char limit[16]; /* a time limit, made whole again */
 } cut_values_t;
@@ -14,7 +13,7 @@ typedef struct {
 char *cut_values_heading(char *heading);
 
 /*
- * Mends what can be known, warns of what only blurs predictions, and fails on
+ * Mends what can be known, warns of what a replay can do without, and fails on
  * the rest. Returns false once it has called input_fail().
  */
 bool cut_values_settle(cut_values_t *cut, reader_t *reader, record_t *record);

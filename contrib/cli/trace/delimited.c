@@ -13,7 +13,8 @@ enum {
 
 typedef struct {
 	sheet_t *sheet;
-	bool is_quoted;	   /* although '|' parts the cells */
+	bool is_quoted; /* although '|' parts the cells */
+	bool has_warned_of_id, has_warned_of_point;
 	GString *previous; /* the line before, until the first row */
 
 	struct csv_parser csv;
@@ -50,6 +51,34 @@ static void add_csv_row(sheet_t *sheet)
 	record_add(sheet->reader, &record);
 }
 
+static bool may_have_thousands(const char *text)
+{
+	size_t digits = strspn(text, DIGITS);
+
+	return digits >= 1 && digits <= 3 && *text != '0' &&
+	       text[digits] == '.' && strspn(text + digits + 1, DIGITS) == 3 &&
+	       !text[digits + 4];
+}
+
+/* Where semicolons part the cells, commas are decimal, and points may not be.
+ */
+static void read_decimal_mark(splitter_t *splitter, char *cell)
+{
+	const sheet_t *sheet = splitter->sheet;
+
+	if (!splitter->has_warned_of_point && may_have_thousands(cell) &&
+	    sheet_has_field_at(sheet, (int) sheet->count)) {
+		READER_WARN(
+			sheet->reader,
+			"the point in '%s' is read as a decimal point; if it "
+			"marks thousands, save the file without such marks",
+			cell);
+		splitter->has_warned_of_point = true;
+	}
+	if (!cell[strspn(cell, DIGITS ",")])
+		g_strdelimit(cell, ",", '.');
+}
+
 static void on_csv_row(int terminator G_GNUC_UNUSED, void *context)
 {
 	splitter_t *splitter = context;
@@ -60,10 +89,8 @@ static void on_csv_row(int terminator G_GNUC_UNUSED, void *context)
 	for (char *cell = text->str; cell < text->str + text->len;) {
 		char *end = cell + strlen(cell);
 
-		/* Where semicolons part the cells, commas are decimal. */
-		if (sheet->delimiter == ';' &&
-		    !cell[strspn(cell, "0123456789,")])
-			g_strdelimit(cell, ",", '.');
+		if (sheet->delimiter == ';')
+			read_decimal_mark(splitter, cell);
 		sheet_add_cell(sheet, cell, end);
 		cell = end + 1;
 	}
@@ -137,6 +164,34 @@ static bool is_command(const sheet_t *sheet, const char *line)
 	       pasted_is_command(line) && !fills_columns(sheet, line);
 }
 
+/* As in "#1001", and unlike "# 1001" or "#JobID". */
+static bool begins_with_id(const sheet_t *sheet, const char *line)
+{
+	size_t length = strcspn(line, " \t|;,");
+
+	return (!sheet->column_of[FIELD_ID] ||
+		!sheet->column_of[FIELD_RAW_ID]) &&
+	       line[length] != ' ' && strcspn(line, DIGITS) < length;
+}
+
+static bool is_comment(splitter_t *splitter, const char *line)
+{
+	const sheet_t *sheet = splitter->sheet;
+
+	if (*line != '#' || !sheet->width)
+		return false;
+	if (!fills_columns(sheet, line))
+		return true;
+	if (!begins_with_id(sheet, line))
+		return !sheet_is_free_text(sheet, 0);
+	if (!splitter->has_warned_of_id)
+		READER_WARN(sheet->reader,
+			    "the '#' is read as part of the job's id; to leave "
+			    "a row out, begin it with '# '");
+	splitter->has_warned_of_id = true;
+	return false;
+}
+
 /* Returns false if it has dealt with the line, which starts no row. */
 static bool begin_row(splitter_t *splitter, const char *line)
 {
@@ -148,8 +203,7 @@ static bool begin_row(splitter_t *splitter, const char *line)
 		pasted_skip_rest(&sheet->reader->input, line);
 		return false;
 	}
-	if (*line == '#' && sheet->width &&
-	    !(sheet_is_free_text(sheet, 0) && fills_columns(sheet, line)))
+	if (is_comment(splitter, line))
 		return false;
 	if (sheet->has_rows)
 		return true;

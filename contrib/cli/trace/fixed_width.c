@@ -5,8 +5,6 @@
 #include "contrib/cli/trace/cut_values.h"
 #include "contrib/cli/trace/pasted.h"
 
-#define DIGITS "0123456789"
-
 typedef struct {
 	sheet_t *sheet;
 	GArray *widths; /* size_t for each column */
@@ -122,7 +120,7 @@ static void add_row(layout_t *layout)
 	for (field_t field = 0; field < FIELD_COUNT; field++) {
 		const char *text = record.text[field];
 
-		layout->cut.is_cut[field] =
+		record.is_cut[field] =
 			text && g_str_has_suffix(text, "+") &&
 			strlen(text) ==
 				width_of(layout, sheet->column_of[field]);

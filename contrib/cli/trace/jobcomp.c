@@ -19,6 +19,7 @@ static const struct {
 } keys[] = {
 	{ "JobId=", FIELD_ID, false },
 	{ "UserId=", FIELD_USER, false },
+	{ "GroupId=", FIELD_GROUP, true },
 	{ "Name=", FIELD_NAME, false },
 	{ "JobState=", FIELD_STATE, false },
 	{ "Partition=", FIELD_PARTITION, false },
@@ -26,7 +27,13 @@ static const struct {
 	{ "StartTime=", FIELD_START, false },
 	{ "EndTime=", FIELD_END, false },
 	{ "NodeList=", FIELD_NODES, false },
+	{ "NodeCnt=", FIELD_NODE_COUNT, true },
 	{ "ProcCnt=", FIELD_CPUS, false },
+	{ "Gres=", FIELD_REQUESTED_GRES,
+	  true }, /* where later releases have Tres */
+	{ "Tres=", FIELD_REQUESTED_TRES, true },
+	{ "Account=", FIELD_ACCOUNT, true },
+	{ "QOS=", FIELD_QOS, true },
 	{ "Cluster=", FIELD_CLUSTER, true },
 	{ "SubmitTime=", FIELD_SUBMIT, false },
 	{ "EligibleTime=", FIELD_ELIGIBLE, true },
@@ -77,12 +84,24 @@ void jobcomp_unify_users(const reader_t *reader)
 	}
 }
 
+/* A folder such as /data/QOS=high must not stand in for a missing key. */
+static char *find_word(char *line, const char *key)
+{
+	char *at = strstr(line, key);
+
+	while (at && at > line && at[-1] != ' ')
+		at = strstr(at + 1, key);
+	return at;
+}
+
 static bool read_line(reader_t *reader, char *line)
 {
 	record_t record = { 0 };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-		char *value = strstr(line, keys[i].key), *end;
+		char *value = keys[i].optional ? find_word(line, keys[i].key)
+					       : strstr(line, keys[i].key);
+		char *end;
 
 		if (!value && keys[i].optional)
 			continue;

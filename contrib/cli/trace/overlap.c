@@ -24,6 +24,7 @@ struct overlap {
 };
 
 typedef struct {
+	const trace_t *trace;
 	origin_t *origins;
 	trace_job_t *jobs;
 	size_t count;
@@ -140,7 +141,33 @@ static const origin_t *in_earlier_file(search_t *search, size_t index,
 	return first && first->file != origin->file ? first : NULL;
 }
 
-/* Not every format knows that a job was a guest. */
+static int known_needs(const trace_needs_t *needs)
+{
+	return !!needs->memory + !!needs->gpus + !!needs->nodes +
+	       !!needs->asked_nodes + !!needs->gpu_type + !!needs->constraint;
+}
+
+static int known_names(const trace_owner_t *owner)
+{
+	return !!owner->user + !!owner->group + !!owner->account + !!owner->qos;
+}
+
+/* Not every format knows that a job was a guest, or what it had. */
+static void learn_from_repeat(const trace_t *trace, trace_job_t *job,
+			      const trace_job_t *repeat)
+{
+	if (repeat->home != repeat->ran_in)
+		job->home = repeat->home;
+	if (known_needs(trace_needs(trace, repeat)) >
+	    known_needs(trace_needs(trace, job)))
+		job->needs = repeat->needs;
+	if (known_names(trace_owner(trace, repeat)) >
+	    known_names(trace_owner(trace, job)))
+		job->owner = repeat->owner;
+	if (!job->node_list)
+		job->node_list = repeat->node_list;
+}
+
 static void mark_repeats(search_t *search)
 {
 	for (size_t i = 0; i < search->count; i++) {
@@ -152,8 +179,10 @@ static void mark_repeats(search_t *search)
 		if (!first)
 			first = in_earlier_file(search, i, origin->names.label);
 		origin->is_repeat = first;
-		if (first && job->home != job->ran_in)
-			search->jobs[first - search->origins].home = job->home;
+		if (first)
+			learn_from_repeat(
+				search->trace,
+				&search->jobs[first - search->origins], job);
 	}
 }
 
@@ -205,7 +234,8 @@ static void drop_repeats(const search_t *search, trace_t *trace)
 bool overlap_remove(const overlap_t *overlap, trace_t *trace, GError **error)
 {
 	g_autoptr(GHashTable) first = g_hash_table_new(NULL, NULL);
-	search_t search = { .origins = (origin_t *) overlap->origins->data,
+	search_t search = { .trace = trace,
+			    .origins = (origin_t *) overlap->origins->data,
 			    .jobs = (trace_job_t *) trace->jobs->data,
 			    .count = trace->jobs->len,
 			    .first = first };

@@ -38,7 +38,7 @@ static bool starts_like_job(const sheet_t *sheet)
 	if (id != NO_COLUMN && id + 1 < (int) sheet->count &&
 	    !g_ascii_isdigit(*sheet->cells[id]))
 		return false;
-	for (field_t field = 0; field < FIELD_COUNT; field++) {
+	for (field_t field = 0; field < FIELD_FIRST_DETAIL; field++) {
 		int column = sheet->column_of[field];
 
 		if (column == NO_COLUMN || column + 1 >= (int) sheet->count ||
@@ -152,15 +152,11 @@ void parsable_read_row(sheet_t *sheet, char *line)
 /* Nothing tells them from jobs in another format, or from sacct's errors. */
 void parsable_warn_of_stray_lines(const sheet_t *sheet)
 {
-	input_t *input = &sheet->reader->input;
-
 	if (!sheet->strays.count)
 		return;
-	input->line = sheet->strays.first_line;
-	g_ptr_array_add(
-		sheet->reader->trace->warnings,
-		input_message(input,
-			      "too few fields for a job, so it is ignored as "
-			      "the rest of a name or comment (%zu such in all)",
-			      sheet->strays.count));
+	sheet->reader->input.line = sheet->strays.first_line;
+	READER_WARN(sheet->reader,
+		    "too few fields for a job, so it is ignored as the rest of "
+		    "a name or comment (%zu such in all)",
+		    sheet->strays.count);
 }

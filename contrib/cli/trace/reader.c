@@ -74,6 +74,12 @@ bool reader_add(reader_t *reader, const finished_job_t *job)
 		.user = job->user,
 		.name = job->name,
 		.array = job->array,
+		/* slurmdbd's tables have 2^32 - 1 minutes for UNLIMITED. */
+		.asked_limit = job->limit > LONGEST_RUN ? INFINITY
+							: MAX(job->limit, 0),
+		.needs = job->needs,
+		.owner = job->owner,
+		.node_list = job->node_list,
 	};
 	if (!find_partition(reader, job->ran_in, &kept.ran_in))
 		return false;

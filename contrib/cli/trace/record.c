@@ -1,41 +1,12 @@
 #include "contrib/cli/trace/record.h"
 
+#include <math.h>
 #include <string.h>
 
+#include "contrib/cli/trace/details.h"
 #include "contrib/cli/trace/job_id.h"
 #include "model/comment.h"
-#include "model/duration.h"
 #include "model/predictor.h"
-
-/* Slurm's own name comes first, since errors use it. */
-static const char *const column_names[FIELD_COUNT][10] = {
-	[FIELD_ID] = { "JobID", "id_job", "job_number", "job", "id" },
-	[FIELD_RAW_ID] = { "JobIDRaw" },
-	[FIELD_ARRAY] = { "ArrayJobID", "id_array_job" },
-	[FIELD_TASK] = { "ArrayTaskID", "id_array_task" },
-	[FIELD_CLUSTER] = { "Cluster" },
-	[FIELD_PARTITION] = { "Partition", "partition_name", "queue" },
-	[FIELD_USER] = { "User", "user_name", "UID", "user_id", "id_user" },
-	[FIELD_NAME] = { "JobName", "name" },
-	[FIELD_COMMENT] = { "AdminComment" },
-	[FIELD_STATE] = { "State", "job_state", "status" },
-	[FIELD_NODES] = { "NodeList" },
-	[FIELD_TRES] = { "AllocTRES", "tres_alloc", "tres_alloc_str" },
-	[FIELD_REQUESTED_TRES] = { "ReqTRES", "tres_req", "tres_req_str" },
-	[FIELD_CPUS] = { "NCPUS", "AllocCPUS", "cpus_alloc", "ProcCnt", "cpus",
-			 "num_cpus", "cores", "processors", "procs" },
-	[FIELD_REQUESTED_CPUS] = { "ReqCPUS", "cpus_req", "processors_req" },
-	[FIELD_SUBMIT] = { "Submit", "submit_time", "time_submit",
-			   "submission_time", "submitted" },
-	[FIELD_ELIGIBLE] = { "Eligible", "eligible_time", "time_eligible" },
-	[FIELD_START] = { "Start", "start_time", "time_start", "started" },
-	[FIELD_END] = { "End", "end_time", "time_end", "ended" },
-	[FIELD_WAIT] = { "Wait", "wait_time" },
-	[FIELD_ELAPSED] = { "Elapsed", "ElapsedRaw", "run_time", "run",
-			    "duration" },
-	[FIELD_LIMIT] = { "Timelimit", "TimelimitRaw" },
-	[FIELD_LIMIT_SECONDS] = { "wallclock_req", "requested_time", "limit" },
-};
 
 typedef enum {
 	VALUE_TEXT = 0, /* every field that is not listed below */
@@ -56,58 +27,9 @@ static const value_kind_t value_kinds[FIELD_COUNT] = {
 /* A record with its numbers read. One that is missing is negative. */
 typedef struct {
 	const char *const *text;
-	double number[FIELD_COUNT];
+	double number[FIELD_FIRST_DETAIL];
+	tres_list_t allocated, requested;
 } parsed_t;
-
-bool record_same_name(const char *a, const char *b)
-{
-	for (;; a++, b++) {
-		while (*a && !g_ascii_isalnum(*a))
-			a++;
-		while (*b && !g_ascii_isalnum(*b))
-			b++;
-		if (!*a || g_ascii_tolower(*a) != g_ascii_tolower(*b))
-			return !*a && !*b;
-	}
-}
-
-bool record_find_field(const char *column, field_t *field, int *rank)
-{
-	for (*field = 0; *field < FIELD_COUNT; ++*field)
-		for (*rank = 0; column_names[*field][*rank]; ++*rank)
-			if (record_same_name(column,
-					     column_names[*field][*rank]))
-				return true;
-	return false;
-}
-
-const char *record_field_name(field_t field)
-{
-	return column_names[field][0];
-}
-
-char *record_missing_columns(const record_t *record)
-{
-	const char *const *has = record->text;
-	const char *missing[5] = { NULL };
-	g_autofree char *list = NULL;
-	size_t count = 0;
-
-	if (!has[FIELD_PARTITION])
-		missing[count++] = "Partition";
-	if (!has[FIELD_SUBMIT] && !has[FIELD_ELIGIBLE])
-		missing[count++] = "Submit (or Eligible)";
-	if (!has[FIELD_ELAPSED] && !(has[FIELD_START] && has[FIELD_END]))
-		missing[count++] = "Elapsed (or Start and End)";
-	if (!has[FIELD_CPUS] && !has[FIELD_TRES] &&
-	    !has[FIELD_REQUESTED_CPUS] && !has[FIELD_REQUESTED_TRES])
-		missing[count++] = "NCPUS (or AllocTRES, ReqCPUS or ReqTRES)";
-	if (!count)
-		return NULL;
-	list = g_strjoinv(", ", (char **) missing);
-	return g_strdup_printf("missing column%s: %s", count > 1 ? "s" : "",
-			       list);
-}
 
 /* A history in seconds starts near 0 or in our times, not on day 45428.33. */
 static bool is_spreadsheet_day(const reader_t *reader, double time)
@@ -132,7 +54,7 @@ static const char *parse_value(reader_t *reader, field_t field,
 				 "seconds since 1970";
 	if (kind == VALUE_LIMIT && (!g_ascii_strcasecmp(text, "UNLIMITED") ||
 				    !g_ascii_strcasecmp(text, "INFINITE"))) {
-		*number = DURATION_UNLIMITED;
+		*number = INFINITY;
 		return NULL;
 	}
 	return value_duration(text, field == FIELD_LIMIT ? 60 : 1, number)
@@ -150,7 +72,7 @@ bool record_can_read(reader_t *reader, field_t field, const char *text)
 
 static bool parse_numbers(reader_t *reader, parsed_t *job)
 {
-	for (field_t field = 0; field < FIELD_COUNT; field++) {
+	for (field_t field = 0; field < FIELD_FIRST_DETAIL; field++) {
 		const char *text = job->text[field], *expected;
 
 		job->number[field] = -1;
@@ -162,54 +84,38 @@ static bool parse_numbers(reader_t *reader, parsed_t *job)
 		if (expected)
 			return input_fail(
 				&reader->input, "%s is '%.40s', not %s",
-				column_names[field][0], text, expected);
+				record_field_name(field), text, expected);
 	}
 	/* Slurm stores "never" as 0, but a made-up history may start at 0. */
-	for (field_t field = 0; field < FIELD_COUNT; field++)
+	for (field_t field = 0; field < FIELD_FIRST_DETAIL; field++)
 		if (value_kinds[field] == VALUE_TIME && !job->number[field] &&
 		    job->number[FIELD_SUBMIT])
 			job->number[field] = -1;
 	return true;
 }
 
-/* Returns what follows key where it begins a word of text, or NULL. */
-static const char *after_key(const char *text, const char *key, char separator)
+static bool cpus_from_tres(reader_t *reader, const parsed_t *job, field_t field,
+			   double *cpus)
 {
-	for (const char *at = text; at && (at = strstr(at, key)); at++)
-		if (at == text || at[-1] == separator)
-			return at + strlen(key);
-	return NULL;
-}
-
-/* slurmdbd's own tables have numbers for names, and CPUs are number 1. */
-static bool read_tres(reader_t *reader, const parsed_t *job, field_t field,
-		      double *cpus)
-{
-	const char *tres = job->text[field], *count, *end;
-
-	if (*cpus > 0 || !tres || value_is_missing(tres))
+	if (*cpus > 0)
 		return true;
-	count = after_key(tres, "cpu=", ',');
-	if (!count)
-		count = after_key(tres, "1=", ',');
-	end = count ? value_scan_number(count, cpus) : NULL;
-	if (count ? end && (!*end || *end == ',') : strchr(tres, '=') != NULL)
-		return true;
-	return input_fail(&reader->input,
+	*cpus = field == FIELD_TRES ? job->allocated.cpus : job->requested.cpus;
+	return !isnan(*cpus) ||
+	       input_fail(&reader->input,
 			  "%s is '%.40s', not a list such as cpu=8,mem=4G or "
 			  "1=8,2=4096",
-			  record_field_name(field), tres);
+			  record_field_name(field), job->text[field]);
 }
 
 /* What a job was given goes before what it asked for. */
 static bool set_cpus(reader_t *reader, const parsed_t *job, double *cpus)
 {
 	*cpus = job->number[FIELD_CPUS];
-	if (!read_tres(reader, job, FIELD_TRES, cpus))
+	if (!cpus_from_tres(reader, job, FIELD_TRES, cpus))
 		return false;
 	if (*cpus <= 0)
 		*cpus = job->number[FIELD_REQUESTED_CPUS];
-	return read_tres(reader, job, FIELD_REQUESTED_TRES, cpus);
+	return cpus_from_tres(reader, job, FIELD_REQUESTED_TRES, cpus);
 }
 
 /* Elapsed leaves out suspensions, and a change of the clocks. */
@@ -318,7 +224,7 @@ static void set_identity(const reader_t *reader, const parsed_t *job,
 	const char *const *text = job->text;
 
 	finished->user = hash_or_zero(text[FIELD_USER]);
-	finished->name = hash_or_zero(text[FIELD_NAME]);
+	finished->name = trace_add_job_name(reader->trace, text[FIELD_NAME]);
 	finished->id = reader->input.line;
 	job_id_read(text[FIELD_ID], finished);
 	job_id_read_raw(text[FIELD_RAW_ID], finished);
@@ -369,7 +275,7 @@ static char *marked_home(const char *comment)
 
 /* Of a list of partitions, Slurm puts first the one that started the job. */
 static bool add_finished(reader_t *reader, const record_t *record,
-			 finished_job_t *job)
+			 const parsed_t *parsed, finished_job_t *job)
 {
 	const char *partition = record->text[FIELD_PARTITION];
 	g_autofree char *ran_in = g_strndup(partition, strcspn(partition, ","));
@@ -386,6 +292,8 @@ static bool add_finished(reader_t *reader, const record_t *record,
 		queue_column_note(&reader->queue, partition,
 				  job->wait < 0 ? -1 : job->wait + job->held,
 				  reader->input.line);
+	details_read(reader, record, &parsed->allocated, &parsed->requested,
+		     job);
 	job->ran_in = ran_in;
 	job->home = home && *home ? home : NULL;
 	return reader_add(reader, job);
@@ -408,9 +316,13 @@ bool record_add(reader_t *reader, const record_t *record)
 		return reader_skip(reader, SKIP_UNFINISHED);
 	if (never_ran(&job, finished.run))
 		return reader_skip(reader, SKIP_NEVER_RAN);
+	job.allocated = tres_parse(record->text[FIELD_TRES],
+				   record->is_cut[FIELD_TRES]);
+	job.requested = tres_parse(record->text[FIELD_REQUESTED_TRES],
+				   record->is_cut[FIELD_REQUESTED_TRES]);
 	if (!set_cpus(reader, &job, &finished.cpus))
 		return false;
 	set_times(&job, &finished);
 	set_identity(reader, &job, &finished);
-	return add_finished(reader, record, &finished);
+	return add_finished(reader, record, &job, &finished);
 }

@@ -30,6 +30,15 @@ static const struct {
 	[FIELD_END] = { "time", "end" },
 	[FIELD_ELAPSED] = { "time", "elapsed" },
 	[FIELD_LIMIT] = { "time", "limit" },
+	[FIELD_GROUP] = { "group", NULL },
+	[FIELD_ACCOUNT] = { "account", NULL },
+	[FIELD_QOS] = { "qos", NULL },
+	[FIELD_CONSTRAINTS] = { "constraints", NULL },
+	[FIELD_NODE_COUNT] = { "allocation_nodes", NULL },
+	/* Not required.memory, which in 22.05 has lost its mark for "per CPU".
+	 */
+	[FIELD_MEMORY_PER_CPU] = { "required", "memory_per_cpu" },
+	[FIELD_MEMORY_PER_NODE] = { "required", "memory_per_node" },
 };
 
 static json_object *member(json_object *object, const char *key)
@@ -63,23 +72,34 @@ static const char *spell(json_object *value)
 	return value ? json_object_get_string(value) : "";
 }
 
-static const char *allocated_cpus(json_object *job)
+/* Writes a list as sacct's table has it. Returns its CPUs, or NULL. */
+static const char *spell_tres(json_object *job, const char *key, GString *text)
 {
-	json_object *list = member(member(job, "tres"), "allocated");
+	json_object *list = member(member(job, "tres"), key);
+	const char *cpus = NULL;
 
 	if (!json_object_is_type(list, json_type_array))
 		return NULL;
 	for (size_t i = 0; i < json_object_array_length(list); i++) {
 		json_object *tres = json_object_array_get_idx(list, i);
+		const char *type = spell(member(tres, "type")),
+			   *name = spell(member(tres, "name")),
+			   *count = spell(member(tres, "count"));
 
-		if (!strcmp(spell(member(tres, "type")), "cpu"))
-			return spell(member(tres, "count"));
+		if (!cpus && !strcmp(type, "cpu"))
+			cpus = count;
+		if (*count)
+			g_string_append_printf(text, "%s%s%s%s=%s",
+					       text->len ? "," : "", type,
+					       *name ? "/" : "", name, count);
 	}
-	return NULL;
+	return cpus;
 }
 
 static bool add_job(reader_t *reader, json_object *job)
 {
+	g_autoptr(GString) allocated = g_string_new("");
+	g_autoptr(GString) requested = g_string_new("");
 	record_t record = { 0 };
 
 	if (!member(member(job, "time"), "submission"))
@@ -96,7 +116,10 @@ static bool add_job(reader_t *reader, json_object *job)
 			paths[field].inner ? member(value, paths[field].inner)
 					   : value);
 	}
-	record.text[FIELD_CPUS] = allocated_cpus(job);
+	record.text[FIELD_CPUS] = spell_tres(job, "allocated", allocated);
+	spell_tres(job, "requested", requested);
+	record.text[FIELD_TRES] = allocated->str;
+	record.text[FIELD_REQUESTED_TRES] = requested->str;
 	if (json_object_is_type(member(job, "steps"), json_type_array))
 		reader->trace->skipped[SKIP_STEP] +=
 			json_object_array_length(member(job, "steps"));

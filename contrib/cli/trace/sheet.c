@@ -18,9 +18,11 @@ void sheet_free(sheet_t *sheet)
 
 static bool is_constraints(const char *name)
 {
-	return record_same_name(name, "Constraints") ||
-	       record_same_name(name, "Constraint") ||
-	       record_same_name(name, "Features");
+	field_t field;
+	int rank;
+
+	return record_find_field(name, &field, &rank) &&
+	       field == FIELD_CONSTRAINTS;
 }
 
 static bool is_free_text(const char *name)
@@ -56,9 +58,17 @@ bool sheet_is_free_text(const sheet_t *sheet, int column)
 	return false;
 }
 
+bool sheet_has_field_at(const sheet_t *sheet, int column)
+{
+	for (field_t field = 0; sheet->width && field < FIELD_COUNT; field++)
+		if (sheet->column_of[field] == column)
+			return true;
+	return false;
+}
+
 bool sheet_has_field_after(const sheet_t *sheet, int column)
 {
-	for (field_t field = 0; field < FIELD_COUNT; field++)
+	for (field_t field = 0; field < FIELD_FIRST_DETAIL; field++)
 		if (sheet->column_of[field] > column)
 			return true;
 	return false;
@@ -126,7 +136,8 @@ static bool is_header(const sheet_t *sheet)
 	field_t field;
 
 	for (size_t i = 0; i < sheet->count; i++)
-		known += record_find_field(sheet->cells[i], &field, &rank);
+		known += record_find_field(sheet->cells[i], &field, &rank) &&
+			 field < FIELD_FIRST_DETAIL;
 	return known >= 2;
 }
 

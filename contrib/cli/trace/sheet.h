@@ -57,6 +57,9 @@ bool sheet_classify_row(sheet_t *sheet);
 record_t sheet_record(const sheet_t *sheet);
 
 bool sheet_is_free_text(const sheet_t *sheet, int column);
+bool sheet_has_field_at(const sheet_t *sheet, int column);
+
+/* Fields that hold only details do not count. */
 bool sheet_has_field_after(const sheet_t *sheet, int column);
 
 #endif

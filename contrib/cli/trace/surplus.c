@@ -8,7 +8,8 @@
 enum {
 	BAR_IN_CONSTRAINTS = 1,
 	BAR_IN_NAME,
-	BAR_ELSEWHERE
+	BAR_ELSEWHERE,
+	UNUSUAL_DETAIL
 };
 
 /* A free text's shift counts the surplus cells in it and before it. */
@@ -32,8 +33,16 @@ static bool is_usual(const reader_t *reader, field_t field, const char *text)
 	case FIELD_TRES:
 	case FIELD_REQUESTED_TRES:
 		return !*text || strchr(text, '=');
+	case FIELD_GROUP:
+	case FIELD_ACCOUNT:
+	case FIELD_QOS:
+		return catalog_has_name(reader->catalog, text);
+	case FIELD_GRES:
+	case FIELD_REQUESTED_GRES:
+		return !*text || strchr(text, ':');
 	default:
-		return *text;
+		return field < FIELD_FIRST_DETAIL ? *text
+						  : g_ascii_isdigit(*text);
 	}
 }
 
@@ -66,7 +75,8 @@ static int64_t cost_of_shift(const sheet_t *sheet, int index, int shift)
 		if (!record_can_read(sheet->reader, field, text))
 			cost += IMPOSSIBLE;
 		else if (!is_usual(sheet->reader, field, text))
-			cost += UNUSUAL;
+			cost += field < FIELD_FIRST_DETAIL ? UNUSUAL
+							   : UNUSUAL_DETAIL;
 	}
 	return cost;
 }

@@ -14,7 +14,8 @@ enum {
 	SWF_LIMIT,
 	SWF_STATUS = 10,
 	SWF_USER,
-	SWF_PROGRAM = 13,
+	SWF_GROUP,
+	SWF_PROGRAM,
 	SWF_PARTITION = 15,
 	SWF_FIELDS = 18
 };
@@ -129,6 +130,8 @@ static bool add_job(reader_t *reader, const double *fields, GHashTable *names)
 		return reader_skip(reader, SKIP_NEVER_RAN);
 	if (run < 0 || job.cpus <= 0 || job.submit < 0)
 		return reader_skip(reader, SKIP_INCOMPLETE);
+	job.owner = catalog_numbered_owner(reader->catalog, job.user,
+					   identity(fields[SWF_GROUP]));
 	job.ran_in = partition_name(names, fields[SWF_PARTITION]);
 	return reader_add(reader, &job);
 }

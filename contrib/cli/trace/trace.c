@@ -2,6 +2,8 @@
 
 #include <stdbool.h>
 
+#include "model/predictor.h"
+
 const trace_reason_t trace_skip_reasons[SKIP_REASONS] = {
 	[SKIP_STEP] = { "steps", "job steps" },
 	[SKIP_UNFINISHED] = { "unfinished", "unfinished" },
@@ -23,6 +25,8 @@ trace_t *trace_new(void)
 		g_array_new(false, true, sizeof(trace_owner_t)), 1);
 	trace->node_lists = g_ptr_array_new_with_free_func(g_free);
 	g_ptr_array_add(trace->node_lists, NULL);
+	trace->job_names = g_hash_table_new(NULL, NULL);
+	trace->job_name_texts = g_string_chunk_new(1 << 16);
 	trace->warnings = g_ptr_array_new_with_free_func(g_free);
 	return trace;
 }
@@ -36,6 +40,28 @@ void trace_free(trace_t *trace)
 	g_array_unref(trace->needs);
 	g_array_unref(trace->owners);
 	g_ptr_array_unref(trace->node_lists);
+	g_hash_table_unref(trace->job_names);
+	g_string_chunk_free(trace->job_name_texts);
 	g_ptr_array_unref(trace->warnings);
 	g_free(trace);
 }
+
+/* NOLINTBEGIN(performance-no-int-to-ptr): they are only keys. */
+uint32_t trace_add_job_name(trace_t *trace, const char *name)
+{
+	uint32_t hash = name && *name ? predictor_hash(name) : 0;
+
+	if (hash &&
+	    !g_hash_table_contains(trace->job_names, GUINT_TO_POINTER(hash)))
+		g_hash_table_insert(
+			trace->job_names, GUINT_TO_POINTER(hash),
+			g_string_chunk_insert(trace->job_name_texts, name));
+	return hash;
+}
+
+const char *trace_job_name(const trace_t *trace, const trace_job_t *job)
+{
+	return g_hash_table_lookup(trace->job_names,
+				   GUINT_TO_POINTER(job->name));
+}
+/* NOLINTEND(performance-no-int-to-ptr) */

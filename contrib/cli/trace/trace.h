@@ -69,7 +69,9 @@ typedef struct {
 	GArray *needs;	       /* trace_needs_t, each different */
 	GArray *owners;	       /* trace_owner_t, likewise */
 	GPtrArray *node_lists; /* such as "n[1-4]", likewise */
-	GPtrArray *warnings;   /* messages, fit to print */
+	GHashTable *job_names; /* by trace_job_t's name */
+	GStringChunk *job_name_texts;
+	GPtrArray *warnings; /* messages, fit to print */
 	size_t skipped[SKIP_REASONS];
 	size_t assumed_limits; /* jobs with no recorded time limit */
 } trace_t;
@@ -77,6 +79,12 @@ typedef struct {
 trace_t *trace_new(void);
 void trace_free(trace_t *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace_t, trace_free)
+
+/* Returns what trace_job_t has for the name, which may be NULL or empty. */
+uint32_t trace_add_job_name(trace_t *trace, const char *name);
+
+/* NULL if it has none. */
+const char *trace_job_name(const trace_t *trace, const trace_job_t *job);
 
 static inline const trace_needs_t *trace_needs(const trace_t *trace,
 					       const trace_job_t *job)

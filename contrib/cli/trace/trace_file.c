@@ -170,6 +170,7 @@ trace_t *trace_read(const char *const *paths, const char *columns,
 			    .partitions = partitions,
 			    .seen = g_hash_table_new(NULL, NULL),
 			    .user_aliases = g_hash_table_new(NULL, NULL),
+			    .catalog = catalog_new(trace),
 			    .calendar = calendar_new(),
 			    .overlap = paths[1] ? overlap_new() : NULL };
 	bool is_read = read_paths(&reader, paths, error);
@@ -177,6 +178,7 @@ trace_t *trace_read(const char *const *paths, const char *columns,
 	jobcomp_unify_users(&reader);
 	g_hash_table_unref(reader.user_aliases);
 	g_hash_table_unref(reader.seen);
+	catalog_free(reader.catalog);
 	calendar_free(reader.calendar);
 	g_free(reader.cluster);
 	overlap_free(reader.overlap);

@@ -2,6 +2,7 @@
 
 #include "contrib/cli/command.h"
 #include "contrib/cli/replay/params.h"
+#include "contrib/cli/replay/sizes.h"
 #include "contrib/cli/tune/advice.h"
 #include "contrib/cli/tune/amount_list.h"
 #include "contrib/cli/tune/dispatch.h"
@@ -94,7 +95,7 @@ static char *join_params(const options_t *options, const sizes_t *sizes)
 	append_param(params, "spillway_routes=", options->routes);
 	append_param(params, "spillway_move_cost=", options->move_cost);
 	append_param(params, "spillway_owner_wait=", options->owner_wait);
-	return params_with_group(params->str, sizes);
+	return params_with_group(params->str, sizes->names);
 }
 
 static bool describe_load(const options_t *options, const sizes_t *sizes,
@@ -142,7 +143,7 @@ static int advise(const options_t *options, const sizes_t *sizes,
 	    !amount_list_parse(&probe_spec, options->probe_cost, &probe_cost, 1,
 			       &error))
 		return command_fail(STATUS_USAGE, "%s", error->message);
-	advice.settings = settings = params_parse(params, sizes);
+	advice.settings = settings = params_parse(params, sizes->names);
 	if (!settings)
 		return STATUS_USAGE;
 	if (!settings->route_count)

@@ -15,6 +15,7 @@ SHORT_JOBS = "bf_interval=10,bf_resolution=10,sched_interval=10"
 # The fast clock would cut cycles short, and most of all the longer ones of multi.
 WHOLE_CYCLES = "bf_yield_interval=10000000,bf_max_time=600,max_sched_time=50"
 PATIENCE = 60
+REPORT_SECONDS = 3
 
 
 class Stopped(Exception):
@@ -125,16 +126,13 @@ def final_queue(play: Play, cluster: Sandbox) -> dict[str, Row]:
     return queue
 
 
-def final_runs(play: Play, cluster: Sandbox, queue: dict[str, Row]) -> dict[str, list[Row]]:
-    runs: dict[str, list[Row]] = {}
-
-    def has_caught_up() -> bool:
-        runs.update(accounted_runs(cluster))
-        return all(job in runs and runs[job][-1][column] == row[column]
-                   for job, row in queue.items() for column in ("Start", "Partition"))
-
-    play.wait_until("slurmdbd had all starts", PATIENCE, has_caught_up)
-    return runs
+def final_runs(job: Job, last: Row, accounted: list[Row]) -> list[Row]:
+    """Under the fast clock slurmdbd now and then misses a start, which squeue then gives."""
+    if accounted and all(accounted[-1][column] == last[column] for column in ("Start", "Partition")):
+        return accounted
+    return [*(row for row in accounted
+              if row["State"] in ("PREEMPTED", "REQUEUED") and row["Start"] != last["Start"]),
+            as_accounted(last, job.request, job.limit)]
 
 
 def play_jobs(play: Play, cluster: Sandbox) -> list[list[Row]]:
@@ -148,7 +146,6 @@ def play_jobs(play: Play, cluster: Sandbox) -> list[list[Row]]:
         play.pause(began + job.submit / play.rate - time.monotonic())
         ids.append(submit(job, play, cluster))
     queue = final_queue(play, cluster)
-    if site.has_accounts:
-        runs = final_runs(play, cluster, queue)
-        return [runs[job_id] for job_id in ids]
-    return [[as_accounted(queue[job_id], job.request, job.limit)] for job_id, job in zip(ids, jobs)]
+    play.pause(REPORT_SECONDS if site.has_accounts else 0)
+    runs = accounted_runs(cluster) if site.has_accounts else {}
+    return [final_runs(job, queue[job_id], runs.get(job_id, [])) for job_id, job in zip(ids, jobs)]

@@ -108,7 +108,8 @@ static json_object *answer_describe(void)
 	/* Slurm 22.05 finds no included file beside a name without a slash. */
 	g_autofree char *path =
 		g_strconcat(strchr(file, '/') ? "" : "./", file, NULL);
-	bool is_missing = access(file, F_OK) && errno == ENOENT;
+	bool is_missing = (access(file, F_OK) && errno == ENOENT) ||
+			  g_str_equal(file, "/dev/null");
 	g_autoptr(json_object) report = NULL;
 	fragment_t fragment;
 

@@ -1,0 +1,191 @@
+/* How a site's nodes and partitions fall into zones. */
+#include "contrib/cli/engine/zone.h"
+
+node_set_t zone_new_set(const zone_t *zone)
+{
+	int words = node_set_words(zone->table.node_count);
+
+	return (node_set_t){ g_new0(uint64_t, words), words };
+}
+
+#define each_node_of(node, site, partition)                                    \
+	for (const int *node = (int *) site_partition(site, partition)         \
+				       ->nodes->data,                          \
+		       *end_ = node ? node + site_partition(site, partition)   \
+						       ->nodes->len            \
+				    : NULL;                                    \
+	     node < end_; node++)
+
+static int leader_of(int *leaders, int partition)
+{
+	while (leaders[partition] != partition)
+		partition = leaders[partition] = leaders[leaders[partition]];
+	return partition;
+}
+
+/* Fills owners with one partition of each node, or -1. */
+static void find_zones(zones_t *zones, const site_t *site, int *owners)
+{
+	g_autofree int *leaders = g_new(int, zones->partition_count);
+
+	memset(owners, -1, site->nodes->len * sizeof(int));
+	for (int i = 0; i < zones->partition_count; i++) {
+		leaders[i] = i;
+		each_node_of (node, site, i) {
+			if (owners[*node] >= 0)
+				leaders[leader_of(leaders, owners[*node])] = i;
+			owners[*node] = i;
+		}
+	}
+	vector_reserve(zones->all, zones->partition_count);
+	for (int i = 0; i < zones->partition_count; i++) {
+		zone_t **zone = &zones->partitions[leader_of(leaders, i)].zone;
+
+		if (!*zone) {
+			*zone = vector_push(zones->all);
+			**zone = (zone_t){
+				.index = (int) zones->all.count - 1,
+				.has_real_nodes = site->has_real_nodes,
+				.all_running = site->backfill.merges_ends
+						       ? &zones->running
+						       : NULL,
+				.spare_part = -1,
+			};
+		}
+		zones->partitions[i].zone = *zone;
+		*vector_push((*zone)->partitions) = i;
+	}
+}
+
+static int by_tier(const void *left, const void *right, void *site)
+{
+	return site_partition(site, *(const int *) right)->tier -
+	       site_partition(site, *(const int *) left)->tier;
+}
+
+static void make_room(zone_t *zone, const site_t *site)
+{
+	int count = zone->table.node_count;
+
+	zone->table.nodes = g_new(node_t, count);
+	zone->kinds = g_new(const node_kind_t *, count);
+	zone->yielded = g_new0(resources_t, count);
+	zone->sharers = g_new0(zone_partition_t **, count);
+	zone->roomy = zone_new_set(zone);
+	zone->yielding = zone_new_set(zone);
+	zone->suspended = zone_new_set(zone);
+	zone->suspended_counts = g_new0(int, count);
+	g_qsort_with_data(zone->partitions.items, (int) zone->partitions.count,
+			  sizeof(int), by_tier, (void *) site);
+}
+
+static void add_node(zone_t *zone, int index, const site_t *site, int of_site)
+{
+	const node_kind_t *kind =
+		site_kind(site, site_kind_index(site, of_site));
+	node_t *node = &zone->table.nodes[index];
+
+	*node = (node_t){ .size = kind->size,
+			  .memory = kind->size.memory,
+			  .first_job = -1,
+			  .threads = kind->threads,
+			  .usable = true };
+	if (!site->schedules_memory)
+		node->size.memory = 0;
+	zone->kinds[index] = kind;
+	if (node->size.cpus > 0)
+		node_set_add(&zone->roomy, index);
+}
+
+/* Nodes of the same partitions have one list. grown has those made so far. */
+static zone_partition_t **with_sharer(zones_t *zones, GHashTable *grown,
+				      zone_partition_t **sharers,
+				      zone_partition_t *partition)
+{
+	zone_partition_t **list = g_hash_table_lookup(grown, sharers);
+	size_t count = 0;
+
+	if (list)
+		return list;
+	while (sharers && sharers[count])
+		count++;
+	list = g_new0(zone_partition_t *, count + 2);
+	list[count] = partition;
+	while (count--)
+		list[count] = sharers[count];
+	g_ptr_array_add(zones->sharer_lists, list);
+	g_hash_table_insert(grown, sharers, list);
+	return list;
+}
+
+static void fill_partition(zones_t *zones, const site_t *site, int index,
+			   const int *numbers)
+{
+	g_autoptr(GHashTable) grown = g_hash_table_new(NULL, NULL);
+	zone_partition_t *partition = &zones->partitions[index];
+	zone_t *zone = partition->zone;
+
+	partition->nodes = zone_new_set(zone);
+	each_node_of (of_site, site, index) {
+		int node = numbers[*of_site];
+
+		node_set_add(&partition->nodes, node);
+		*vector_push(partition->list) = node;
+		partition->size = resources_add(partition->size,
+						zone->table.nodes[node].size);
+		zone->sharers[node] = with_sharer(
+			zones, grown, zone->sharers[node], partition);
+	}
+}
+
+void zones_init(zones_t *zones, const site_t *site)
+{
+	int count = (int) site->nodes->len;
+	g_autofree int *owners = g_new(int, count + 1);
+	g_autofree int *numbers = g_new0(int, count + 1);
+
+	*zones = (zones_t){
+		.partitions = g_new0(zone_partition_t, site->partitions->len),
+		.partition_count = (int) site->partitions->len,
+		.sharer_lists = g_ptr_array_new_with_free_func(g_free),
+	};
+	find_zones(zones, site, owners);
+	for (int n = 0; n < count; n++)
+		if (owners[n] >= 0)
+			numbers[n] = zones->partitions[owners[n]]
+					     .zone->table.node_count++;
+	vector_each (zone, zones->all)
+		make_room(zone, site);
+	for (int n = 0; n < count; n++)
+		if (owners[n] >= 0)
+			add_node(zones->partitions[owners[n]].zone, numbers[n],
+				 site, n);
+	for (int i = 0; i < zones->partition_count; i++)
+		fill_partition(zones, site, i, numbers);
+}
+
+void zones_destroy(zones_t *zones)
+{
+	vector_each (zone, zones->all) {
+		g_free(zone->partitions.items);
+		g_free(zone->table.nodes);
+		g_free(zone->table.jobs.items);
+		g_free(zone->kinds);
+		g_free(zone->roomy.words);
+		g_free(zone->yielding.words);
+		g_free(zone->yielded);
+		g_free(zone->suspended.words);
+		g_free(zone->suspended_counts);
+		g_free(zone->running.items);
+		g_free(zone->parts.items);
+		g_free(zone->sharers);
+	}
+	for (int i = 0; i < zones->partition_count; i++) {
+		g_free(zones->partitions[i].nodes.words);
+		g_free(zones->partitions[i].list.items);
+	}
+	g_free(zones->all.items);
+	g_free(zones->running.items);
+	g_free(zones->partitions);
+	g_ptr_array_unref(zones->sharer_lists);
+}

@@ -1,1 +1,0 @@
-# to be merged into local.mk
