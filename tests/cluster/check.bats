@@ -54,6 +54,7 @@ gives() {
 	printf '%s\n' 'NodeName=m[1-2] Features=big,new' 'NodeSet=bigs Feature=big' \
 		'NodeSet=smalls Nodes=n[1-2]' >nodes.conf
 	gives '' Nodes=smalls Nodes=bigs '' 'Include nodes.conf'
+	spillway check slurm.conf
 	gives warning:same_nodes 'Nodes=bigs,smalls' Nodes=m1,n2 '' 'Include nodes.conf'
 	gives warning:same_nodes Nodes=ALL ''
 	gives warning:receiver_down State=UP '' '' 'PartitionName=DEFAULT State=DOWN'

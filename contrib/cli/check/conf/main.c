@@ -86,14 +86,21 @@ static char *choose_file(bool may_be_cached)
 	return g_strdup(default_slurm_config_file);
 }
 
+/* Slurm 22.05 finds no included file beside a name without a slash. */
+static char *with_slash(const char *file)
+{
+	return g_strconcat(strchr(file, '/') ? "" : "./", file, NULL);
+}
+
 /* Takes the file as slurmctld would. */
 static json_object *answer_strictly(const char *request)
 {
 	g_autofree char *file = choose_file(false);
+	g_autofree char *path = with_slash(file);
 	json_object *report;
 
 	log_from(LOG_LEVEL_ERROR);
-	if (!is_usable(file) || parse(file) != SLURM_SUCCESS)
+	if (!is_usable(file) || parse(path) != SLURM_SUCCESS)
 		return NULL;
 	report = locate(file);
 	if (g_str_equal(request, "check"))
@@ -105,9 +112,7 @@ static json_object *answer_strictly(const char *request)
 static json_object *answer_describe(void)
 {
 	g_autofree char *file = choose_file(true);
-	/* Slurm 22.05 finds no included file beside a name without a slash. */
-	g_autofree char *path =
-		g_strconcat(strchr(file, '/') ? "" : "./", file, NULL);
+	g_autofree char *path = with_slash(file);
 	bool is_missing = (access(file, F_OK) && errno == ENOENT) ||
 			  g_str_equal(file, "/dev/null");
 	g_autoptr(json_object) report = NULL;
