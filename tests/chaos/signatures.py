@@ -16,7 +16,6 @@ from records import NOTE, End, Outage, Submission, parse_time
 
 # slurmctld reports to slurmdbd this often, and keeps what it owes in memory.
 REPORT_SECONDS = 5
-LOST_ANSWER = r"error: slurm_receive_msgs: \S+ failed: Protocol authentication error"
 
 
 def logged(pattern: str, daemon: str, since: float, until: float, evidence: Evidence) -> bool:
@@ -103,20 +102,16 @@ def dropped_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
 
 
 def garbled_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
-    """It started during a reconfigure, and never ran or slurmctld could not read slurmd's answer.
+    """It started during a reconfigure and never ran.
 
     Messages can fail while a daemon rereads slurm.conf.
     """
     one = finding.allocation
-    if not one or (finding.kind == "requeued" and one.ends[0].state != "NODE_FAIL"):
-        return False
-    if one.run and not (finding.kind == "requeued" and logged(
-            LOST_ANSWER, "slurmctld", one.start, one.ends[0].end + 1, evidence)):
+    if not one or one.run or (finding.kind == "requeued" and one.ends[0].state != "NODE_FAIL"):
         return False
     # The nodes reread it just after slurmctld has answered.
     return any(outage.kind == "reconfigure" and outage.began - 1 < one.start < outage.ended + 1
                for outage in evidence.outages)
-
 
 
 def interrupted_launch(finding: Finding, task: Task, evidence: Evidence) -> bool:
