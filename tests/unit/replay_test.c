@@ -271,8 +271,8 @@ static void poisson_arrivals_wait_as_erlang_c_says(void **state G_GNUC_UNUSED)
 	assert_true(sizes_parse(sizes, "a=2,b=2", NULL));
 	trace = generate_poisson(&workload, sizes);
 	setup.trace = trace;
-	setup.site = site =
-		site_of_pools(NULL, (const uint32_t *) sizes->cpus->data, 2);
+	site = site_of_pools(NULL, (const uint32_t *) sizes->cpus->data, 2);
+	setup.site = site;
 	setup.settings =
 		settings_parse(GROUP, (const char *const *) sizes->names->pdata,
 			       2, (listener_t){ hear, NULL });

@@ -43,18 +43,19 @@ static void free_set(void *set)
 	g_free(set);
 }
 
-/* places has, for each kind of the site, its sample plus 1. */
+/* places has, for each kind of the site, its sample plus 1, or 0. */
 static void count_node(terms_t *terms, const site_t *site, const zone_t *zone,
 		       int index, int *places)
 {
 	const node_t *node = &zone->table.nodes[index];
 	int *place = &places[zone->kinds[index] - site_kind(site, 0)];
 
-	if (!*place) {
-		*vector_push(terms->samples) = (sample_t){ index, 0 };
+	if (terms->samples.count && *place) {
+		terms->samples.items[*place - 1].count++;
+	} else {
+		*vector_push(terms->samples) = (sample_t){ index, 1 };
 		*place = (int) terms->samples.count;
 	}
-	terms->samples.items[*place - 1].count++;
 	*vector_push(terms->sample_of) = *place - 1;
 	terms->terms.smallest =
 		resources_min(terms->terms.smallest, node->size);
@@ -72,7 +73,7 @@ static void init_terms(asks_t *asks, int index)
 	const site_partition_t *partition = site_partition(asks->site, index);
 	const zone_partition_t *nodes = &asks->zones->partitions[index];
 	terms_t *terms = &asks->partitions[index];
-	g_autofree int *places = g_new0(int, asks->site->kinds->len + 1);
+	int *places = g_new0(int, asks->site->kinds->len + 1);
 
 	terms->terms = (partition_terms_t){
 		.smallest = nodes->size,
@@ -84,6 +85,7 @@ static void init_terms(asks_t *asks, int index)
 						 g_free, free_set);
 	vector_each (node, nodes->list)
 		count_node(terms, asks->site, nodes->zone, *node, places);
+	g_free(places);
 }
 
 asks_t *asks_new(const site_t *site, const trace_t *trace, const zones_t *zones,
@@ -420,7 +422,8 @@ void ask_of(asks_t *asks, uint32_t job, int partition, ask_t *ask)
 			      partition) %
 			     G_N_ELEMENTS(asks->memos)];
 
-	if (!memo->ask.member || memcmp(&memo->shape, &shape, sizeof(shape))) {
+	if (!memo->ask.member ||
+	    memcmp(&memo->shape, &shape, sizeof(shape)) != 0) {
 		memo->shape = shape;
 		work_out(asks, record, partition, &memo->ask);
 	}

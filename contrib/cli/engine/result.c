@@ -28,6 +28,7 @@ void replay_result_free(replay_result_t *result)
 	g_free(result->partition);
 	g_free(result->predicted);
 	g_free(result->extra_run);
-	g_clear_pointer(&result->routes, g_array_unref);
+	if (result->routes)
+		g_array_unref(result->routes);
 	g_free(result);
 }

@@ -10,19 +10,20 @@
 		size_t count, room;                                            \
 	}
 
-static inline void vector_grow(void *items, size_t *room, size_t wanted,
-			       size_t size)
+static inline void *vector_grown(void *items, size_t *room, size_t wanted,
+				 size_t size)
 {
-	if (wanted <= *room)
-		return;
-	*room = 2 * wanted;
-	*(void **) items = g_realloc_n(*(void **) items, *room, size);
+	if (items && wanted <= *room)
+		return items;
+	*room = 2 * MAX(wanted, 1);
+	return g_realloc_n(items, *room, size);
 }
 
 /* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers. */
 #define vector_reserve(vector, more)                                           \
-	vector_grow(&(vector).items, &(vector).room, (vector).count + (more),  \
-		    sizeof(*(vector).items))
+	((vector).items = vector_grown((vector).items, &(vector).room,         \
+				       (vector).count + (more),                \
+				       sizeof(*(vector).items)))
 /* NOLINTEND(bugprone-sizeof-expression) */
 
 /* The new last item, which is not yet set. */

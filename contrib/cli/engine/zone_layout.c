@@ -8,14 +8,6 @@ node_set_t zone_new_set(const zone_t *zone)
 	return (node_set_t){ g_new0(uint64_t, words), words };
 }
 
-#define each_node_of(node, site, partition)                                    \
-	for (const int *node = (int *) site_partition(site, partition)         \
-				       ->nodes->data,                          \
-		       *end_ = node ? node + site_partition(site, partition)   \
-						       ->nodes->len            \
-				    : NULL;                                    \
-	     node < end_; node++)
-
 static int leader_of(int *leaders, int partition)
 {
 	while (leaders[partition] != partition)
@@ -26,15 +18,19 @@ static int leader_of(int *leaders, int partition)
 /* Fills owners with one partition of each node, or -1. */
 static void find_zones(zones_t *zones, const site_t *site, int *owners)
 {
-	g_autofree int *leaders = g_new(int, zones->partition_count);
+	int *leaders = g_new(int, zones->partition_count);
 
 	memset(owners, -1, site->nodes->len * sizeof(int));
 	for (int i = 0; i < zones->partition_count; i++) {
+		const GArray *nodes = site_partition(site, i)->nodes;
+
 		leaders[i] = i;
-		each_node_of (node, site, i) {
-			if (owners[*node] >= 0)
-				leaders[leader_of(leaders, owners[*node])] = i;
-			owners[*node] = i;
+		for (guint n = 0; n < nodes->len; n++) {
+			int *owner = &owners[g_array_index(nodes, int, n)];
+
+			if (*owner >= 0)
+				leaders[leader_of(leaders, *owner)] = i;
+			*owner = i;
 		}
 	}
 	vector_reserve(zones->all, zones->partition_count);
@@ -55,6 +51,7 @@ static void find_zones(zones_t *zones, const site_t *site, int *owners)
 		zones->partitions[i].zone = *zone;
 		*vector_push((*zone)->partitions) = i;
 	}
+	g_free(leaders);
 }
 
 static int by_tier(const void *left, const void *right, void *site)
@@ -123,11 +120,12 @@ static void fill_partition(zones_t *zones, const site_t *site, int index,
 {
 	g_autoptr(GHashTable) grown = g_hash_table_new(NULL, NULL);
 	zone_partition_t *partition = &zones->partitions[index];
+	const GArray *nodes = site_partition(site, index)->nodes;
 	zone_t *zone = partition->zone;
 
 	partition->nodes = zone_new_set(zone);
-	each_node_of (of_site, site, index) {
-		int node = numbers[*of_site];
+	for (guint n = 0; n < nodes->len; n++) {
+		int node = numbers[g_array_index(nodes, int, n)];
 
 		node_set_add(&partition->nodes, node);
 		*vector_push(partition->list) = node;
@@ -141,8 +139,8 @@ static void fill_partition(zones_t *zones, const site_t *site, int index,
 void zones_init(zones_t *zones, const site_t *site)
 {
 	int count = (int) site->nodes->len;
-	g_autofree int *owners = g_new(int, count + 1);
-	g_autofree int *numbers = g_new0(int, count + 1);
+	int *owners = g_new(int, count + 1);
+	int *numbers = g_new0(int, count + 1);
 
 	*zones = (zones_t){
 		.partitions = g_new0(zone_partition_t, site->partitions->len),
@@ -162,6 +160,8 @@ void zones_init(zones_t *zones, const site_t *site)
 				 site, n);
 	for (int i = 0; i < zones->partition_count; i++)
 		fill_partition(zones, site, i, numbers);
+	g_free(owners);
+	g_free(numbers);
 }
 
 void zones_destroy(zones_t *zones)

@@ -17,7 +17,8 @@ void comparison_free(comparison_t *comparison)
 	for (size_t i = 0; i < comparison->outcomes->len; i++)
 		g_free(comparison_at(comparison, i)->summary);
 	g_array_unref(comparison->outcomes);
-	g_clear_pointer(&comparison->routes, g_array_unref);
+	if (comparison->routes)
+		g_array_unref(comparison->routes);
 	g_free(comparison->users);
 	g_free(comparison);
 }

@@ -58,16 +58,17 @@ static site_t *read_own_conf(const trace_t *trace)
 	return g_steal_pointer(&site);
 }
 
-static site_t *infer_site(const char *partitions, const trace_t *trace,
-			  GError **error)
+static bool infer_site(const char *partitions, const trace_t *trace,
+		       site_t **site, GError **error)
 {
 	g_autoptr(sizes_t) sizes = sizes_of_trace(trace);
 
 	if (!partitions)
 		sizes_from_cluster(sizes);
 	else if (!sizes_parse(sizes, partitions, error))
-		return NULL;
-	return site_infer(trace, sizes);
+		return false;
+	*site = site_infer(trace, sizes);
+	return true;
 }
 
 static bool add_accounts(site_t *site, const char *const *files, GError **error)
@@ -98,8 +99,7 @@ static void add_params(site_t *site, const char *given)
 		site_note(site,
 			  "This site runs no backfill, so none is simulated. "
 			  "Spillway would bring it, unless bf_interval is -1; "
-			  "to see "
-			  "that, add --params bf_interval=30.");
+			  "to see that, add --params bf_interval=30.");
 	else if (site->has_real_nodes)
 		site->backfill = backfill;
 }
@@ -114,7 +114,7 @@ int site_choose(const site_choice_t *choice, const trace_t *trace,
 		return command_fail(STATUS_FAILED, "%s", error->message);
 	if (!choice->conf && !choice->partitions)
 		*site = read_own_conf(trace);
-	if (!*site && !(*site = infer_site(choice->partitions, trace, &error)))
+	if (!*site && !infer_site(choice->partitions, trace, site, &error))
 		return command_fail(STATUS_USAGE, "%s", error->message);
 	if (!add_accounts(*site, choice->accounts, &error))
 		return command_fail(STATUS_FAILED, "%s", error->message);

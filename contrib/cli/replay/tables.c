@@ -208,22 +208,23 @@ table_t *comparison_gpus(const comparison_t *comparison)
 
 /* The classes of width come first, and then those of users. */
 static const figures_t *class_figures(const comparison_t *comparison,
-				      size_t outcome, int class)
+				      size_t outcome, int kind)
 {
 	const summary_t *summary = comparison_at(comparison, outcome)->summary;
 
-	return class < WIDTH_CLASSES ? &summary->by_width[class]
-				     : &summary->by_user[class - WIDTH_CLASSES];
+	return kind < WIDTH_CLASSES ? &summary->by_width[kind]
+				    : &summary->by_user[kind - WIDTH_CLASSES];
 }
 
 table_t *comparison_classes(const comparison_t *comparison)
 {
 	size_t count = comparison->outcomes->len;
-	g_autofree table_column_t *columns = g_new(table_column_t, count + 2);
+	table_column_t *columns;
 	table_t *table;
 
 	if (!comparison_at(comparison, 0)->summary->all.jobs)
 		return NULL;
+	columns = g_new(table_column_t, count + 2);
 	columns[0] = (table_column_t){ "class", "Jobs of", COLUMN_TEXT };
 	columns[1] = (table_column_t){ "jobs", "Jobs", COLUMN_COUNT };
 	for (size_t i = 0; i < count; i++)
@@ -232,20 +233,21 @@ table_t *comparison_classes(const comparison_t *comparison)
 			COLUMN_DURATION
 		};
 	table = table_new(columns, count + 2);
-	for (int class = 0; class < WIDTH_CLASSES + USER_CLASSES; class ++) {
-		if (!class_figures(comparison, 0, class)->jobs)
+	g_free(columns);
+	for (int kind = 0; kind < WIDTH_CLASSES + USER_CLASSES; kind++) {
+		if (!class_figures(comparison, 0, kind)->jobs)
 			continue;
 		table_add_text(
 			table,
-			class < WIDTH_CLASSES
-				? width_classes[class].label
-				: user_classes[class - WIDTH_CLASSES].label);
+			kind < WIDTH_CLASSES
+				? width_classes[kind].label
+				: user_classes[kind - WIDTH_CLASSES].label);
 		table_add_number(table,
-				 class_figures(comparison, 0, class)->jobs);
+				 class_figures(comparison, 0, kind)->jobs);
 		for (size_t i = 0; i < count; i++)
 			table_add_number(
 				table,
-				class_figures(comparison, i, class)->wait_mean);
+				class_figures(comparison, i, kind)->wait_mean);
 	}
 	return table;
 }

@@ -12,7 +12,8 @@ static void clear_partition(void *item)
 	site_partition_t *partition = item;
 
 	g_array_unref(partition->nodes);
-	g_clear_pointer(&partition->known_constraints, g_hash_table_unref);
+	if (partition->known_constraints)
+		g_hash_table_unref(partition->known_constraints);
 	billing_clear(&partition->billing);
 }
 
@@ -143,7 +144,7 @@ site_t *site_of_pools(const char *const *names, const uint32_t *cpus, int count)
 
 resources_t site_size(const site_t *site, int *count)
 {
-	g_autofree bool *seen = g_new0(bool, site->nodes->len + 1);
+	bool *seen = g_new0(bool, site->nodes->len + 1);
 	resources_t size = { 0 };
 	int nodes = 0;
 
@@ -163,6 +164,7 @@ resources_t site_size(const site_t *site, int *count)
 					->size);
 		}
 	}
+	g_free(seen);
 	if (count)
 		*count = nodes;
 	return size;

@@ -9,7 +9,7 @@
 enum {
 	/* What a pool takes to fill or to plan grows with its nodes. */
 	MOST_NODES = 32768,
-	MOST_NODES_OF_A_POOL = 4096
+	MOST_NODES_OF_A_POOL = 1024
 };
 
 static uint32_t common_divisor(uint32_t a, uint32_t b)
