@@ -161,7 +161,7 @@ CASES: list[Case] = [
     ("right", lambda s: s.submitted_as(s.task.job._replace(gpus=99))),
     ("right", lambda s: s.moved_to("island")),
     ("route", lambda s: s.submitted_as(s.task.job._replace(opted_out=True))),
-    ("route", lambda s: s.moved_to("island")),
+    ("route", lambda s: s.submitted_to("hot").moved_to("island")),
     ("route", lambda s: s.add("events", Event("closure", s.end.partition, s.end.start - 1,
                                               s.end.start + 2, "State=DRAIN"))),
     ("stayed", lambda s: s.log(f"sched: Allocate JobId={s.end.id} Partition={s.end.partition}")),
