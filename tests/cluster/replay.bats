@@ -27,7 +27,7 @@ accounted() {
 	scontrol create PartitionName=x Nodes=a-1,a-2
 	scontrol create PartitionName=y Nodes=b-1 Hidden=YES
 	scontrol update NodeName=a-1 State=DRAIN Reason=test
-	[[ $(sizes_of x y old) == "x=8 running cluster, y=2 running cluster, old=1 peak use" ]]
+	[[ $(sizes_of x y old) == "old=1 peak use, x=8 running cluster, y=2 running cluster" ]]
 	sandbox stop slurmctld
 	run -0 --separate-stderr sizes_of x
 	[[ $output == "x=1 peak use" && -z $stderr ]]
