@@ -10,13 +10,15 @@
 		size_t count, room;                                            \
 	}
 
+void *vector_grow(void *items, size_t *room, size_t wanted, size_t size)
+	__attribute__((returns_nonnull));
+
 static inline void *vector_grown(void *items, size_t *room, size_t wanted,
 				 size_t size)
 {
 	if (items && wanted <= *room)
 		return items;
-	*room = 2 * MAX(wanted, 1);
-	return g_realloc_n(items, *room, size);
+	return vector_grow(items, room, wanted, size);
 }
 
 /* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers. */

@@ -18,7 +18,7 @@ static int leader_of(int *leaders, int partition)
 /* Fills owners with one partition of each node, or -1. */
 static void find_zones(zones_t *zones, const site_t *site, int *owners)
 {
-	int *leaders = g_new(int, zones->partition_count);
+	int *leaders = g_new0(int, zones->partition_count);
 
 	memset(owners, -1, site->nodes->len * sizeof(int));
 	for (int i = 0; i < zones->partition_count; i++) {
