@@ -27,6 +27,7 @@ campus() {
 	array=$(as "$USER_A" submit -p v100 --gres gpu:1 -a 1-4)
 	is_refused "$array" dearer v100
 	rebalance 'spillway_routes=v100>a100,spillway_allow=dearer'
+	wait_until jobs_are 2 -t running -p a100
 	wait_until log_has "skip JobId=$array to=a100 reason=home_limit"
 	holds_for 2 jobs_are 2 -t running -p a100
 }
