@@ -7,7 +7,7 @@ readonly FIRST_PORT=10240 PORTS_PER_BLOCK=128 PORT_BLOCKS=170
 readonly CONTROLLER_PORT=0 DBD_PORT=1 DATABASE_PORT=2 UNUSED_PORT=3 NODE_PORTS=4
 # Slurm has one port for all controllers, so the backup needs its own address.
 readonly PRIMARY_HOST=127.0.0.1 BACKUP_HOST=127.0.0.2
-readonly PATIENCE=120
+readonly PATIENCE=120 SHORT_PATIENCE=30
 
 # Sets $port to the first of a free block of ports, all below the ephemeral
 # range. The lock on descriptor 9 reserves them for as long as a daemon runs.
@@ -113,12 +113,30 @@ start_daemon() {
 	esac
 }
 
+# As it stops or reconfigures, slurmctld now and then waits for ever in one of
+# two places, under sched/backfill too. A plugin's deadlock would show as a
+# thread that waits for a lock.
+is_stuck_by_itself() {
+	local pid stacks main
+	running "$1" && stacks=$(eu-stack -p "$pid" 2>/dev/null || true) || return
+	main=${stacks#*"TID $pid:"} main=${main%%TID *}
+	[[ $main =~ conmgr_quiesce|slurmscriptd_flush &&
+		! $stacks =~ rwlock|lock_slurmctld|assoc_mgr_lock ]]
+}
+
 # signal_daemon SIGNAL NAME: ends the daemon, and fails if it hangs.
 signal_daemon() {
 	local pid
 	running "$2" || return 0
 	kill "-$1" "$pid" 2>/dev/null || true
-	poll "$PATIENCE" 0.02 ended "$2" && return
+	poll "$SHORT_PATIENCE" 0.02 ended "$2" && return
+	if is_stuck_by_itself "$2"; then
+		say "$2 hung in Slurm's own shutdown and was killed"
+		kill_daemon "$2"
+		return
+	fi
+	poll $((PATIENCE - SHORT_PATIENCE)) 0.02 ended "$2" && return
+	eu-stack -p "$pid" >&2 || true
 	kill_trees "$pid"
 	say "$2 ignored SIG$1 for $PATIENCE s and was killed"
 	return 1
