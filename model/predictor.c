@@ -132,6 +132,16 @@ static float run_like(const sample_t *sample, const job_traits_t *job)
 }
 
 /* A plain mean, as the order that waits least is by expected run time. */
+bool predictor_knows(const predictor_t *predictor, const job_traits_t *job)
+{
+	const ring_t *ring = &predictor->rings[ring_index(job->user)];
+
+	for (unsigned age = 0; age < ring->count; age++)
+		if (sample_at(ring, age)->job.user == job->user)
+			return true;
+	return false;
+}
+
 double predictor_guess(const predictor_t *predictor, const job_traits_t *job)
 {
 	const ring_t *ring = &predictor->rings[ring_index(job->user)];

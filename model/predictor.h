@@ -5,6 +5,7 @@
 #ifndef SPILLWAY_PREDICTOR_H
 #define SPILLWAY_PREDICTOR_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -39,6 +40,9 @@ void predictor_learn(predictor_t *predictor, const job_traits_t *job,
 
 /* Positive and finite. */
 double predictor_guess(const predictor_t *predictor, const job_traits_t *job);
+
+/* Whether the guess rests on any job of the same user. */
+bool predictor_knows(const predictor_t *predictor, const job_traits_t *job);
 
 /* Visits what it remembers, in an order in which learning it again restores it.
  */

@@ -12,7 +12,6 @@
 	X(HOME_DOWN, "home_down", "its partition is not up") \
 	X(NOT_RUNNABLE, "not_runnable", "it is held, dependent, throttled or not due yet") \
 	X(HOME_LIMIT, "home_limit", "it waits on a limit, or would pass one of its partition with the guests counted") \
-	X(MULTI_PARTITION, "multi_partition", "it names several partitions") \
 	X(HETEROGENEOUS, "heterogeneous", "it is part of a heterogeneous job") \
 	X(RESERVATION, "reservation", "it uses a reservation") \
 	X(BURST_BUFFER, "burst_buffer", "it uses a burst buffer") \
@@ -22,6 +21,7 @@
 	X(BELOW_T2, "below_t2", "the load up to this job is within T2") \
 	X(OFFERED_ONCE, "offered_once", "it has had its one offer") \
 	X(WOULD_MOVE, "would_move", "it would have moved, but the mode is observe") \
+	X(QUEUED_TWICE, "queued_twice", "it queues in a receiver too, and starts wherever Slurm finds room first") \
 	X(STARTS_AT_HOME, "starts_at_home", "its own partition is about to start it")
 
 /* This receiver does not take it now. */
@@ -32,6 +32,7 @@
 	X(ABOVE_T1, "above_t1", "it would fill the receiver past T1") \
 	X(MAX_LEND, "max_lend", "guests would hold more than spillway_max_lend") \
 	X(PLANNED, "planned", "it would delay a job that waits in the receiver") \
+	X(WANTED_BACK, "wanted_back", "the owners would probably recall it before it ends") \
 	X(END_WINDOW, "end_window", "its end time would make backfill plan a waiting job later") \
 	X(IDLE_GPUS, "idle_gpus", "it would leave idle GPUs without their CPUs or memory") \
 	X(NO_NODES, "no_nodes", "no free nodes of the receiver fit it") \
@@ -45,6 +46,8 @@
 
 /* This receiver never takes it, as things are configured. */
 #define REASONS_LASTING(X) \
+	X(MULTI_PARTITION, "multi_partition", "it names the receiver too, so Slurm itself starts it there when it can") \
+	X(GUEST_PARTITION, "guest_partition", "the receiver has no guest partition that exists, runs jobs and has its nodes") \
 	X(GUEST_TIME, "guest_time", "its time limit is above spillway_max_guest_time") \
 	X(TIME_LIMIT, "time_limit", "its time limit is above the receiver's, or its home allows more overtime") \
 	X(ACCESS, "access", "the receiver does not admit its user, account, QOS or submit host") \

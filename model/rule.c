@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "model/recall.h"
 #include "model/rule_offers.h"
 
 /* Thresholds are shares, so 94% of 100 CPUs must not come out below 94. */
@@ -13,6 +14,9 @@
 
 /* Owners who submitted this long ago are half as likely to do so again. */
 #define QUIET_SECONDS 600.0
+
+/* Each job that queues twice takes from backfill's reach. */
+#define MOST_PREEMPTING 8
 
 typedef struct {
 	double price,
@@ -33,6 +37,7 @@ typedef struct {
 	const settings_t *settings;
 	const partition_view_t *views;
 	double now;
+	way_t way;
 } scene_t;
 
 rule_t *rule_create(const settings_t *settings)
@@ -70,7 +75,7 @@ knobs_t rule_effective_knobs(knobs_t knobs)
 
 static resources_t with_job(resources_t load, const waiting_job_t *job)
 {
-	return resources_add(load, resources_scale(job->need, job->tasks));
+	return resources_add(load, resources_scale(job->need, job_demand(job)));
 }
 
 /* Stops counting once the level is above enough. */
@@ -100,7 +105,8 @@ static resources_t share_of(const partition_view_t *view, double share)
 
 static bool is_candidate(const waiting_job_t *job)
 {
-	return job->tasks && !job->pinned && !job->skipped;
+	return job->tasks && !job->pinned && !job->skipped &&
+	       !job->queued_twice;
 }
 
 /*
@@ -160,7 +166,7 @@ static bool is_stuck(const scene_t *scene, int from, const waiting_job_t *job)
 double rule_t2_for(const settings_t *settings, const partition_view_t *views,
 		   double now, const move_t *move)
 {
-	const scene_t scene = { settings, views, now };
+	const scene_t scene = { settings, views, now, WAY_START };
 
 	return is_stalled(&scene, move->from) ||
 			       is_stuck(&scene, move->from, move->job)
@@ -172,7 +178,7 @@ knobs_t rule_knobs_in_force(const settings_t *settings,
 			    const partition_view_t *views, double now,
 			    int partition)
 {
-	const scene_t scene = { settings, views, now };
+	const scene_t scene = { settings, views, now, WAY_START };
 	const partition_view_t *view = &views[partition];
 	knobs_t knobs = rule_effective_knobs(view->knobs);
 
@@ -197,6 +203,8 @@ static reason_t job_objection(const scene_t *scene, int from,
 {
 	if (job->pinned)
 		return REASON_OPTED_OUT;
+	if (job->queued_twice)
+		return REASON_QUEUED_TWICE;
 	if (job->offered &&
 	    scene->settings->partitions[from].offer == OFFER_ARRIVAL)
 		return REASON_OFFERED_ONCE;
@@ -265,15 +273,39 @@ static resources_t room_within_t1(const partition_view_t *view)
 			   view->allocated);
 }
 
+static resources_t room_to_lend(const partition_settings_t *lender,
+				const partition_view_t *view)
+{
+	return room_within(view, lender->max_lend,
+			   resources_add(view->lent, view->incoming));
+}
+
 reason_t rule_room_objection(const partition_settings_t *lender,
 			     const partition_view_t *view, resources_t taken)
 {
 	if (!resources_fit(taken, room_within_t1(view)))
 		return REASON_ABOVE_T1;
-	if (!resources_fit(taken,
-			   room_within(view, lender->max_lend, view->lent)))
+	if (!resources_fit(taken, room_to_lend(lender, view)))
 		return REASON_MAX_LEND;
 	return REASON_NONE;
+}
+
+reason_t rule_queue_objection(const partition_settings_t *lender,
+			      const partition_view_t *view, resources_t taken,
+			      way_t way)
+{
+	resources_t ahead = view->incoming;
+
+	if (way == WAY_PREEMPT)
+		ahead = resources_add(ahead, view->allocated);
+	if (!resources_fit(taken,
+			   room_within(view,
+				       rule_effective_knobs(view->knobs).t1,
+				       ahead)))
+		return REASON_ABOVE_T1;
+	return resources_fit(taken, room_to_lend(lender, view))
+		       ? REASON_NONE
+		       : REASON_MAX_LEND;
 }
 
 void rule_room_detail(const partition_settings_t *lender,
@@ -283,7 +315,9 @@ void rule_room_detail(const partition_settings_t *lender,
 	bool by_t1 =
 		rule_room_objection(lender, view, taken) == REASON_ABOVE_T1;
 	resources_t load =
-		resources_add(by_t1 ? view->allocated : view->lent, taken);
+		resources_add(by_t1 ? view->allocated
+				    : resources_add(view->lent, view->incoming),
+			      taken);
 
 	snprintf(text, size, "with_guest=%.0f%% %s=%.0f%%",
 		 100 * resources_level(load, view->capacity),
@@ -292,17 +326,31 @@ void rule_room_detail(const partition_settings_t *lender,
 			      : lender->max_lend));
 }
 
+static bool takes_preempting(const partition_view_t *view)
+{
+	return view->preemptable.cpus > 0 &&
+	       view->incoming_count < MOST_PREEMPTING;
+}
+
 static reason_t receiver_objection(const scene_t *scene, int to,
 				   const waiting_job_t *job)
 {
 	const partition_settings_t *lender = &scene->settings->partitions[to];
 	const partition_view_t *view = &scene->views[to];
+	reason_t reason;
 
-	if (!view->up)
-		return REASON_RECEIVER_DOWN;
 	if (job->limit > lender->max_guest_time)
 		return REASON_GUEST_TIME;
-	return rule_room_objection(lender, view, job->need);
+	if (!view->up)
+		return REASON_RECEIVER_DOWN;
+	if (scene->way == WAY_START)
+		reason = rule_room_objection(lender, view, job->need);
+	else if (takes_preempting(view))
+		reason = rule_queue_objection(lender, view, job->need,
+					      scene->way);
+	else
+		reason = REASON_NO_NODES;
+	return reason ? reason : recall_objection(view, job, scene->now);
 }
 
 /* Widens most to hold any job that this receiver has room for. */
@@ -313,7 +361,8 @@ static void widen(resources_t *most, const scene_t *scene, int to)
 	resources_t room = room_within_t1(view);
 
 	if (!view->up || !lender->take_count || room.cpus < 1 ||
-	    room_within(view, lender->max_lend, view->lent).cpus < 1)
+	    room_to_lend(lender, view).cpus < 1 ||
+	    (scene->way == WAY_PREEMPT && !takes_preempting(view)))
 		return;
 	*most = (resources_t){ fmax(most->cpus, room.cpus),
 			       fmax(most->memory, room.memory),
@@ -519,7 +568,9 @@ static int place(rule_t *rule, const scene_t *scene, const offer_t *offer,
 			int to = receiver->partition;
 			int allow = scene->settings->partitions[to].allow;
 			move_t move = { offer->job, offer->from, to,
-					allow & withheld[turn] };
+					allow & (withheld[turn] |
+						 recall_withheld(offer->job)),
+					scene->way };
 
 			if (receiver->refusal &&
 			    !(rule_allowance_for(receiver->refusal) & allow &
@@ -537,13 +588,14 @@ static int place(rule_t *rule, const scene_t *scene, const offer_t *offer,
 }
 
 /* Books a move of the first offer. */
-static void book(rule_t *rule, partition_view_t *receiver)
+static void book(rule_t *rule, partition_view_t *receiver, way_t way)
 {
 	offer_t *offer = &rule->offers.items[0];
 	waiting_job_t *job = offer->job;
 	resources_t *given = &rule->given[offer->from];
 
-	view_add_guest(receiver, job->need);
+	(way == WAY_START ? view_add_guest : view_add_incoming)(receiver,
+								job->need);
 	*given = resources_add(*given, job->need);
 	if (!--job->tasks) {
 		offers_drop_first(&rule->offers);
@@ -582,7 +634,7 @@ static size_t place_offers(rule_t *rule, partition_view_t *views,
 				 : -1;
 
 		if (to >= 0) {
-			book(rule, &views[to]);
+			book(rule, &views[to], scene->way);
 			room_shrank = true;
 			moves++;
 			continue;
@@ -598,22 +650,39 @@ static size_t place_offers(rule_t *rule, partition_view_t *views,
 	return moves;
 }
 
-size_t rule_pass(rule_t *rule, partition_view_t *views, double now,
-		 const rule_host_t *host)
+static size_t offer_all(rule_t *rule, partition_view_t *views,
+			const scene_t *scene, const rule_host_t *host)
 {
-	const scene_t scene = { rule->settings, views, now };
-	size_t moves;
-
-	update_donors(&scene, views);
 	rule->offers.count = 0;
 	for (int i = 0; i < rule->settings->partition_count; i++) {
 		rule->given[i] = (resources_t){ 0 };
-		collect_offers(&rule->offers, &scene, i);
+		collect_offers(&rule->offers, scene, i);
 	}
 	if (rule->settings->order == ORDER_SHORT)
 		band_offers(&rule->offers);
 	offers_order(&rule->offers);
-	moves = place_offers(rule, views, &scene, host);
+	return place_offers(rule, views, scene, host);
+}
+
+static bool any_takes_preempting(const scene_t *scene)
+{
+	for (int i = 0; i < scene->settings->partition_count; i++)
+		if (takes_preempting(&scene->views[i]))
+			return true;
+	return false;
+}
+
+size_t rule_pass(rule_t *rule, partition_view_t *views, double now,
+		 const rule_host_t *host)
+{
+	scene_t scene = { rule->settings, views, now, WAY_START };
+	size_t moves;
+
+	update_donors(&scene, views);
+	moves = offer_all(rule, views, &scene, host);
+	scene.way = WAY_PREEMPT;
+	if (any_takes_preempting(&scene))
+		moves += offer_all(rule, views, &scene, host);
 	if (moves)
 		update_donors(&scene, views);
 	return moves;
@@ -632,6 +701,7 @@ static void explain_routes(const scene_t *scene, move_t move, hear_t hear,
 		reason_t reason = REASON_NOT_NEIGHBOUR;
 
 		move.to = home->give[i];
+		move.withheld = recall_withheld(move.job);
 		if (i < reach(scene, move.from) && left)
 			reason = receiver_objection(scene, move.to, move.job);
 		left -= !reason;
@@ -642,7 +712,7 @@ static void explain_routes(const scene_t *scene, move_t move, hear_t hear,
 void rule_explain(const rule_t *rule, const partition_view_t *views, double now,
 		  int donor, size_t depth, hear_t hear, void *context)
 {
-	const scene_t scene = { rule->settings, views, now };
+	const scene_t scene = { rule->settings, views, now, WAY_START };
 	const partition_view_t *view = &views[donor];
 	resources_t load = resources_add(view->allocated, view->other_demand);
 

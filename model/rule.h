@@ -26,20 +26,37 @@ typedef struct waiting_job {
 	 * it.
 	 */
 	uint32_t peers;
-	uint32_t id;	/* the host's own handle */
-	uint32_t tasks; /* how many like it wait; each move takes one away */
-	/* With either of these it counts as demand, but is not on offer. */
+	uint32_t id;	 /* the host's own handle */
+	uint32_t tasks;	 /* how many like it wait; each move takes one away */
+	uint8_t homes;	 /* the partitions that it names; 0 acts as 1 */
+	uint8_t recalls; /* how often an owner has preempted it as a guest */
+	bool informed;	 /* predicted rests on jobs of its user's */
+	/* With any of these it counts as demand, but is not on offer. */
 	bool pinned;	     /* it must stay at home */
 	bool skipped;	     /* it may move, but not in this pass */
+	bool queued_twice;   /* we have it queue in a receiver too */
 	bool failed_at_home; /* home has tried to place it */
 	bool offered; /* an earlier pass has seen it; the host keeps this */
 } waiting_job_t;
+
+/* How many of its needs it adds to the level of each partition that it names.
+ */
+static inline double job_demand(const waiting_job_t *job)
+{
+	return job->homes > 1 ? (double) job->tasks / job->homes : job->tasks;
+}
 
 typedef struct {
 	bool up;	       /* otherwise it neither gives nor takes */
 	resources_t capacity;  /* usable */
 	resources_t allocated; /* includes lent; moves add to both */
 	resources_t lent;
+	/* With spillway_allow=preempt: what guests may preempt. Not allocated.
+	 */
+	resources_t preemptable;
+	/* Of other partitions' jobs that we have queue here too */
+	resources_t incoming;
+	int incoming_count;
 	resources_t other_demand; /* runnable, but not in the queue below */
 	resources_t price;	  /* the billing weight of a unit of each */
 	waiting_job_t *queue;	  /* in priority order */
@@ -47,6 +64,7 @@ typedef struct {
 	double last_submitted; /* of a job of its own; 0 if unknown */
 	double last_ended;     /* when a job last ended in it; 0 if unknown */
 	knobs_t knobs;	       /* from settings_knobs() */
+	bool recalls;	       /* its own jobs can preempt its guests */
 	bool donor; /* the rule keeps this between passes, for hysteresis */
 } partition_view_t;
 
@@ -56,6 +74,19 @@ static inline void view_add_guest(partition_view_t *view, resources_t held)
 	view->lent = resources_add(view->lent, held);
 }
 
+static inline void view_add_incoming(partition_view_t *view, resources_t need)
+{
+	view->incoming = resources_add(view->incoming, need);
+	view->incoming_count++;
+}
+
+typedef enum {
+	WAY_START, /* now, on free nodes */
+	/* It queues in the receiver too, and Slurm makes room for it: */
+	WAY_PREEMPT, /* now, by preempting */
+	WAY_PATIENCE /* in its turn, by draining nodes */
+} way_t;
+
 typedef struct {
 	const waiting_job_t *job;
 	int from;
@@ -63,17 +94,24 @@ typedef struct {
 	/* What the receiver's spillway_allow permits, but this try must not
 	 * bring */
 	int withheld;
+	way_t way;
 } move_t;
 
 typedef struct {
 	/*
-	 * Starts one task in the receiver if the promises allow it. Returns
-	 * REASON_NONE if it now runs. After REASON_STARTS_AT_HOME or
-	 * REASON_CHANGED no other receiver is asked.
+	 * Starts one task in the receiver, or has it queue there too, if the
+	 * promises allow it. Returns REASON_NONE if it has done so. After
+	 * REASON_STARTS_AT_HOME or REASON_CHANGED no other receiver is asked.
 	 */
 	reason_t (*start)(void *context, const move_t *move);
 	/* Optional: whether the pass is out of time. Asked before each job. */
 	bool (*exhausted)(void *context);
+	/*
+	 * For patience: when the job would start in the receiver, or at home if
+	 * to is from, by the limits of the jobs there. INFINITY if it may not
+	 * queue there, or if that is unknown.
+	 */
+	double (*expected_start)(void *context, const move_t *move);
 	void *context;
 } rule_host_t;
 
@@ -84,7 +122,10 @@ typedef struct rule rule_t;
 rule_t *rule_create(const settings_t *settings);
 void rule_free(rule_t *rule);
 
-/* Makes one pass over one view per partition. Returns the number of moves. */
+/*
+ * Makes one pass over one view per partition, first for idle room and then for
+ * room that guests may preempt. Returns the number of moves.
+ */
 size_t rule_pass(rule_t *rule, partition_view_t *views, double now,
 		 const rule_host_t *host);
 
@@ -110,7 +151,15 @@ int rule_allowance_for(reason_t refusal);
 reason_t rule_room_objection(const partition_settings_t *lender,
 			     const partition_view_t *view, resources_t taken);
 
-/* The numbers behind that objection, as key=value pairs. */
+/*
+ * The same against a job that is to queue there too. One that waits its turn
+ * need only fit within T1 beside the others that queue there.
+ */
+reason_t rule_queue_objection(const partition_settings_t *lender,
+			      const partition_view_t *view, resources_t taken,
+			      way_t way);
+
+/* The numbers behind the first objection, as key=value pairs. */
 void rule_room_detail(const partition_settings_t *lender,
 		      const partition_view_t *view, resources_t taken,
 		      char *text, size_t size);

@@ -12,6 +12,7 @@ void settings_free(settings_t *settings)
 	for (int i = 0; i < settings->partition_count; i++) {
 		free(settings->partitions[i].name);
 		free(settings->partitions[i].give);
+		free(settings->partitions[i].doors);
 	}
 	free(settings->partitions);
 	free(settings->text);

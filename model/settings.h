@@ -38,7 +38,8 @@ enum {
 enum {
 	ALLOW_DEARER = 1,
 	ALLOW_PREEMPTIBLE = 2,
-	ALLOW_POWER_UP = 4
+	ALLOW_POWER_UP = 4,
+	ALLOW_PREEMPT = 8
 };
 typedef struct {
 	char *name;
@@ -62,6 +63,14 @@ typedef struct {
 	double max_lend;       /* share of capacity */
 	double max_guest_time; /* INFINITY for none */
 	int allow;
+	double patience; /* INFINITY for none */
+	const char *via; /* as written, or NULL */
+	/*
+	 * The partitions in which its guests may run, in the order tried: its
+	 * guest partitions, of which none may exist, or without via, itself.
+	 */
+	int *doors;
+	int door_count;
 } partition_settings_t;
 
 typedef struct {

@@ -47,6 +47,7 @@ static const option_word_t allowances[] = {
 	{ "dearer", ALLOW_DEARER },
 	{ "preemptible", ALLOW_PREEMPTIBLE },
 	{ "power_up", ALLOW_POWER_UP },
+	{ "preempt", ALLOW_PREEMPT },
 	{ 0 },
 };
 static const option_word_t logs[] = {
@@ -87,6 +88,8 @@ static const option_t option_table[] = {
 	PARTITION(skip_qos, "none", names, NULL),
 	PARTITION(skip_names, "nf-*", names, NULL),
 	PARTITION(allow, "none", flags, allowances),
+	PARTITION(via, "none", names, NULL),
+	PARTITION(patience, "none", bound, NULL),
 	CLUSTER(log, "moves", word, logs),
 	CLUSTER(metrics_file, "none", path, NULL),
 	{ 0 },
@@ -242,6 +245,47 @@ static bool add_route(void *context, int from, int to)
 	return true;
 }
 
+/* Partitions that were given one value share its text, and its warnings. */
+static bool find_doors(parser_t *parser, int index, int *scratch)
+{
+	partition_settings_t *all = parser->settings->partitions;
+	partition_settings_t *owner = &all[index], *first = all;
+	const int *doors = owner->via ? scratch : &index;
+	char *list;
+
+	while (first->via != owner->via)
+		first++;
+	owner->door_count = 1;
+	if (owner->via && first != owner) {
+		doors = first->doors;
+		owner->door_count = first->door_count;
+	} else if (owner->via) {
+		if (!(list = strdup(owner->via)))
+			return false;
+		owner->door_count = routes_match(&parser->routes,
+						 "spillway_via", list, scratch);
+		free(list);
+	}
+	owner->doors = calloc(owner->door_count + 1, sizeof(int));
+	if (owner->doors)
+		memcpy(owner->doors, doors, owner->door_count * sizeof(int));
+	return owner->doors;
+}
+
+static void find_all_doors(parser_t *parser)
+{
+	int count = parser->settings->partition_count;
+	int *scratch = calloc(count + 1, sizeof(int));
+	bool whole = scratch;
+
+	for (int i = 0; whole && i < count; i++)
+		whole = find_doors(parser, i, scratch);
+	if (!whole)
+		complaints_add(&parser->complaints, COMPLAINT_ERROR,
+			       "out of memory");
+	free(scratch);
+}
+
 static settings_t *allocate(const char *params, const char *const *names,
 			    int count)
 {
@@ -287,6 +331,7 @@ settings_t *settings_parse(const char *params, const char *const *names,
 	read_items(&parser, parser.settings->text);
 	routes_parse(&parser.routes, parser.settings->groups,
 		     parser.settings->routes);
+	find_all_doors(&parser);
 	if (!parser.complaints.has_error)
 		return parser.settings;
 	settings_free(parser.settings);

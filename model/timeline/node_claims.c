@@ -13,6 +13,7 @@ static const resources_t NOTHING = { 0 };
 
 typedef struct {
 	time_t needed;		     /* from when a waiting job has it */
+	time_t kept;		     /* likewise, but for those that recall */
 	time_t given_until;	     /* the last end among those jobs */
 	time_t given_back;	     /* the first */
 	resources_t booked;	     /* for jobs that are about to start */
@@ -25,6 +26,7 @@ struct claims {
 	timeline_host_t host;
 	claim_t *nodes;
 	time_t now;
+	bool can_recall;	       /* the job at hand */
 	node_set_t wanted, unreserved; /* scratch */
 
 	/* The open partition */
@@ -89,8 +91,9 @@ void claims_reset(claims_t *claims, time_t now)
 {
 	claims->now = now;
 	for (int n = 0; n < claims->table->node_count; n++)
-		claims->nodes[n] =
-			(claim_t){ .needed = NEVER, .given_back = NEVER };
+		claims->nodes[n] = (claim_t){ .needed = NEVER,
+					      .kept = NEVER,
+					      .given_back = NEVER };
 }
 
 static resources_t unbooked(const claims_t *claims, int node)
@@ -272,6 +275,8 @@ static void claim_node(claims_t *claims, int node, time_t from, time_t until)
 	claim_t *claim = &claims->nodes[node];
 
 	claim->needed = earlier(claim->needed, from);
+	if (!claims->can_recall)
+		claim->kept = earlier(claim->kept, from);
 	claim->given_until = later(claim->given_until, until);
 	claim->given_back = earlier(claim->given_back, later(from, until));
 }
@@ -512,6 +517,17 @@ estimate_t claims_estimate(claims_t *claims, const waiter_t *waiter,
 	if (!is_exact)
 		claim_nodes(claims, waiter, wanted, start, 0);
 	return (estimate_t){ start, is_exact };
+}
+
+void claims_set_recalling(claims_t *claims, bool can_recall)
+{
+	claims->can_recall = can_recall;
+}
+
+time_t claims_kept(const claims_t *claims, int node)
+{
+	return claims->nodes[node].closed ? claims->now
+					  : claims->nodes[node].kept;
 }
 
 time_t claims_needed(const claims_t *claims, int node)

@@ -43,7 +43,13 @@ typedef struct {
 estimate_t claims_estimate(claims_t *claims, const waiter_t *waiter,
 			   bool is_first);
 
+/* Says whether the job whose claims follow can preempt the guest. */
+void claims_set_recalling(claims_t *claims, bool can_recall);
+
 /* From when on a waiting job has the node, or NEVER. */
 time_t claims_needed(const claims_t *claims, int node);
+
+/* The same of the jobs that cannot preempt the guest. */
+time_t claims_kept(const claims_t *claims, int node);
 
 #endif

@@ -119,10 +119,14 @@ static time_t claim_for_later(timeline_t *timeline, waiter_t *waiter,
 
 void timeline_add(timeline_t *timeline, waiter_t *waiter)
 {
-	uint32_t fitting = waiter->tasks ? book_now(timeline, waiter) : 0;
-	uint32_t left = waiter->tasks - fitting;
+	uint32_t fitting, left;
 	time_t start;
 
+	claims_set_recalling(timeline->claims, false);
+	fitting = waiter->tasks ? book_now(timeline, waiter) : 0;
+	left = waiter->tasks - fitting;
+	claims_set_recalling(timeline->claims,
+			     waiter->can_recall && !waiter->is_preempting);
 	waiter->fitting_tasks = fitting;
 	waiter->estimate = NEVER;
 	waiter->is_vague = false;
@@ -137,6 +141,11 @@ void timeline_add(timeline_t *timeline, waiter_t *waiter)
 }
 
 time_t timeline_needed(const timeline_t *timeline, int node)
+{
+	return claims_kept(timeline->claims, node);
+}
+
+time_t timeline_wanted(const timeline_t *timeline, int node)
 {
 	return claims_needed(timeline->claims, node);
 }

@@ -46,4 +46,7 @@ void timeline_add(timeline_t *timeline, waiter_t *waiter);
 /* The time by which a guest must have left the node, or NEVER. */
 time_t timeline_needed(const timeline_t *timeline, int node);
 
+/* No later than that: the time from which a guest would be recalled. */
+time_t timeline_wanted(const timeline_t *timeline, int node);
+
 #endif

@@ -14,6 +14,7 @@ typedef struct {
 	bool is_planned;	   /* backfill has chosen its nodes too */
 	bool keeps_backfill_start; /* even if those come free sooner */
 	bool is_preempting;	   /* it starts when its victims have gone */
+	bool can_recall;	   /* it can preempt the guest at hand */
 	bool is_new;		   /* the host has not seen it before */
 	bool is_plain; /* the request says all that decides its nodes */
 

@@ -13,7 +13,8 @@ static void only_a_receivers_configuration_lasts(void **state G_GNUC_UNUSED)
 			g_string_append_printf(codes, " %s",
 					       reason_code(reason));
 	assert_string_equal(codes->str,
-			    " guest_time time_limit access association hidden "
+			    " multi_partition guest_partition guest_time "
+			    "time_limit access association hidden "
 			    "isolation size features memory more_cpus dearer "
 			    "preemptible");
 }

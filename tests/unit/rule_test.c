@@ -105,7 +105,7 @@ static const char *pass(void)
 	world.log[0] = '\0';
 	world.asked = 0;
 	rule_pass(world.rule, world.views, NOW,
-		  &(rule_host_t){ start, exhausted, NULL });
+		  &(rule_host_t){ .start = start, .exhausted = exhausted });
 	return world.log;
 }
 

@@ -42,6 +42,22 @@ static void assert_gives(const settings_t *settings, int donor,
 	assert_string_equal(g_strchomp(got->str), want);
 }
 
+static void guests_enter_by_guest_partitions(void **state G_GNUC_UNUSED)
+{
+	settings_t *settings =
+		parse("spillway_via@a+b=gpu2+gone+gpu1,spillway_via@c=gone");
+	const partition_settings_t *of = settings->partitions;
+
+	assert_int_equal(of[B].door_count, 2);
+	assert_int_equal(of[B].doors[0], GPU2);
+	assert_int_equal(of[B].doors[1], GPU1);
+	assert_int_equal(of[C].door_count, 0);
+	assert_int_equal(of[GPU1].door_count, 1);
+	assert_int_equal(of[GPU1].doors[0], GPU1);
+	assert_non_null(strstr(heard, "no partition matches 'gone'"));
+	settings_free(settings);
+}
+
 static void defaults_move_nothing(void **state G_GNUC_UNUSED)
 {
 	settings_t *settings = parse("bf_continue,defer,bf_window=60");
@@ -172,6 +188,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(defaults_move_nothing),
+		cmocka_unit_test(guests_enter_by_guest_partitions),
 		cmocka_unit_test(lists_are_rotated),
 		cmocka_unit_test(last_match_wins),
 		cmocka_unit_test(times_need_a_unit_or_a_colon),

@@ -186,7 +186,7 @@ static void book_pass(host_t *host, int index)
 static void settled(sim_t *sim)
 {
 	host_t *host = sim->state;
-	rule_host_t hooks = { start_guest, ends_pass, host };
+	rule_host_t hooks = { start_guest, ends_pass, NULL, host };
 
 	retune_if_due(host);
 	while (sim->setup->settings->mode == MODE_ON &&
