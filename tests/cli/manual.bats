@@ -37,10 +37,10 @@ completions() {
 		as_in_table | diff <(option_table) -
 }
 
-@test "docs/options.md quotes each example whole" {
+@test "docs/recipes.md quotes each example whole" {
 	for file in contrib/examples/*.conf; do
 		quoted=$(sed '/^#/d; s/^./    &/' "$file")
-		[[ $(<docs/options.md) == *"$quoted"* ]]
+		[[ $(<docs/recipes.md) == *"$quoted"* ]]
 	done
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Each file of contrib/examples does what docs/options.md says of it.
+# Each file of contrib/examples does what docs/recipes.md says of it.
 # shellcheck disable=SC2016,SC2154 # jq's and the helpers' variables
 
 load helpers
