@@ -211,12 +211,13 @@ static opening_t opening_of(backfill_t *backfill, int index, double now,
 	known_holes_t *known =
 		by_preemption ? &partition->by_preemption : &partition->idle;
 	const plan_t *plan = &state_of(backfill, index)->plan;
+	const holes_t *holes = plan_holes(plan);
 
-	if (known->version != plan->version)
+	if (!holes && known->version != plan->version)
 		find_holes(&known->holes, &backfill->zones->partitions[index],
 			   plan->needed, by_preemption);
 	known->version = plan->version;
-	return (opening_t){ &known->holes, now,
+	return (opening_t){ holes ?: &known->holes, now,
 			    backfill->speeds ? backfill->speeds[index] : 1 };
 }
 
@@ -342,6 +343,7 @@ static fit_terms_t terms_of(const plan_t *plan, double now)
 {
 	return (fit_terms_t){ .needed = plan->reservations.count ? plan->needed
 								 : NULL,
+			      .holes = plan_holes(plan),
 			      .now = now };
 }
 

@@ -92,6 +92,9 @@ bool fit_now(fitter_t *fitter, const ask_t *ask, fit_terms_t terms,
 	};
 	place_by_t by = way_to_place(fitter, ask, terms);
 
+	if (terms.holes &&
+	    holes_until(terms.holes, ask_width(ask)) < search.end)
+		return false;
 	node_offers_find(&fitter->offers, zone, &search,
 			 placement && by != PLACE_IN_ORDER);
 	if (take_offers(fitter, ask, placement, by))

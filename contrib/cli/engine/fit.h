@@ -13,10 +13,11 @@ typedef struct {
 	node_offers_t offers;	 /* scratch; free its items */
 } fitter_t;
 
-/* The nodes that are not to be had. Either may be NULL. */
+/* The nodes that are not to be had. Any may be NULL. */
 typedef struct {
 	const node_set_t *barred;
 	const double *needed; /* by node, as in a plan */
+	const holes_t *holes; /* likewise, in a zone that is counted */
 	double now;
 } fit_terms_t;
 

@@ -7,6 +7,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/engine/limits.c contrib/cli/engine/
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/placement.c contrib/cli/engine/placement.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/plan.c contrib/cli/engine/plan.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/policy.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/engine/pool_plan.c contrib/cli/engine/pool_plan.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/queue.c contrib/cli/engine/queue.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/replay.c contrib/cli/engine/replay.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/result.c contrib/cli/engine/result.h

@@ -72,7 +72,9 @@ void plan_init(plan_t *plan, const zone_t *zone,
 	planner->options = options;
 	planner->nodes = g_new(planned_node_t, count);
 	planner->offered = zone_new_set(zone);
-	*plan = (plan_t){ .needed = g_new(double, count), .planner = planner };
+	*plan = (plan_t){ .needed = g_new(double, count),
+			  .pool.zone = zone,
+			  .planner = planner };
 	for (int n = 0; n < count; n++)
 		*vector_push(planner->touched) = n;
 	plan_clear(plan);
@@ -92,6 +94,7 @@ void plan_destroy(plan_t *plan)
 	g_free(planner->offered.words);
 	g_free(planner->placement.items);
 	g_free(planner);
+	pool_plan_destroy(&plan->pool);
 	g_free(plan->needed);
 	g_free(plan->reservations.items);
 	g_free(plan->nodes.items);
@@ -108,6 +111,7 @@ void plan_clear(plan_t *plan)
 	planner->touched.count = planner->holds.count = 0;
 	planner->steps.count = planner->comebacks.count = 0;
 	planner->has_begun = false;
+	pool_plan_clear(&plan->pool);
 	plan->reservations.count = plan->nodes.count = 0;
 	plan->version++;
 }
@@ -609,7 +613,23 @@ static void hold_nodes(plan_t *plan, double from, double until)
 	planner->comebacks.count++;
 }
 
-const reservation_t *plan_reserve(plan_t *plan, const ask_t *ask, double now)
+static void reserve_cpus(plan_t *plan, reservation_t *reservation,
+			 const ask_t *ask, double now)
+{
+	uint32_t cpus = ask->request.total.cpus;
+	double start = pool_plan_start(&plan->pool, cpus, ask->limit, now);
+
+	reservation->start = start;
+	if (start == INFINITY)
+		return;
+	reservation->node_count = 1;
+	*vector_push(plan->nodes) = 0;
+	plan->version +=
+		pool_plan_reserve(&plan->pool, cpus, start, start + ask->limit);
+}
+
+static void reserve_nodes(plan_t *plan, reservation_t *reservation,
+			  const ask_t *ask, double now)
 {
 	planner_t *planner = plan->planner;
 	search_t search = { .planner = planner,
@@ -617,7 +637,6 @@ const reservation_t *plan_reserve(plan_t *plan, const ask_t *ask, double now)
 			    .now = now,
 			    .first_end = INFINITY,
 			    .last_end = -INFINITY };
-	reservation_t *reservation;
 	double start;
 
 	if (!planner->has_begun)
@@ -625,13 +644,22 @@ const reservation_t *plan_reserve(plan_t *plan, const ask_t *ask, double now)
 	start = find_start(plan, &search);
 	if (search.closed > 8 + planner->steps.count / 8)
 		drop_closed_steps(planner, now);
-	reservation = vector_push(plan->reservations);
-	*reservation = (reservation_t){ ask->job, ask->partition, start,
-					plan->nodes.count, 0 };
+	reservation->start = start;
 	if (start < INFINITY) {
 		reservation->node_count = planner->placement.count;
 		hold_nodes(plan, start, start + ask->limit);
 	}
+}
+
+const reservation_t *plan_reserve(plan_t *plan, const ask_t *ask, double now)
+{
+	reservation_t *reservation = vector_push(plan->reservations);
+
+	*reservation = (reservation_t){ .job = ask->job,
+					.partition = ask->partition,
+					.first_node = plan->nodes.count };
+	(plan->planner->zone->is_counted ? reserve_cpus : reserve_nodes)(
+		plan, reservation, ask, now);
 	return reservation;
 }
 
@@ -641,6 +669,7 @@ void plan_occupy(plan_t *plan, const placement_t *placement, double end)
 	size_t first = planner->steps.count;
 
 	plan->version++;
+	pool_plan_occupy(&plan->pool, placement->total.cpus, end);
 	if (!planner->has_begun)
 		return;
 	planner->next_running =

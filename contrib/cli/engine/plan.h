@@ -7,6 +7,7 @@
 #define SPILLWAY_ENGINE_PLAN_H
 
 #include "contrib/cli/engine/ask.h"
+#include "contrib/cli/engine/pool_plan.h"
 
 typedef struct {
 	uint32_t job;
@@ -21,6 +22,7 @@ typedef struct {
 	VECTOR(int) nodes;
 	/* Changes whenever a node that has room now is needed sooner. */
 	uint64_t version;
+	pool_plan_t pool; /* of a zone that is counted, in place of nodes */
 	struct planner *planner;
 } plan_t;
 
@@ -35,5 +37,13 @@ const reservation_t *plan_reserve(plan_t *plan, const ask_t *ask, double now);
 
 /* Call when a job has started that delays no reservation. */
 void plan_occupy(plan_t *plan, const placement_t *placement, double end);
+
+/* What is free now and until when, or NULL if needed says that. */
+static inline const holes_t *plan_holes(const plan_t *plan)
+{
+	return plan->pool.supplies.count && plan->reservations.count
+		       ? &plan->pool.holes
+		       : NULL;
+}
 
 #endif

@@ -46,6 +46,8 @@ typedef struct {
 struct zone {
 	int index;
 	bool has_real_nodes;
+	/* One partition's pool of like CPUs, which is then a single node. */
+	bool is_counted;
 	VECTOR(int) partitions; /* the highest tier first */
 	node_table_t table;
 	const node_kind_t **kinds; /* of each node */

@@ -54,6 +54,41 @@ static void find_zones(zones_t *zones, const site_t *site, int *owners)
 	g_free(leaders);
 }
 
+static bool is_plain_pool(const site_t *site, const GArray *nodes)
+{
+	const node_kind_t *first = NULL;
+
+	for (guint n = 0; n < nodes->len; n++) {
+		const node_kind_t *kind = site_kind(
+			site,
+			site_kind_index(site, g_array_index(nodes, int, n)));
+
+		first = first ?: kind;
+		if (kind->size.gpus > 0 ||
+		    kind->size.memory != first->size.memory)
+			return false;
+	}
+	return first;
+}
+
+/* Jobs of one partition can preempt each other only by QOS. */
+static bool can_be_counted(const zone_t *zone, const site_t *site)
+{
+	return !site->has_real_nodes && zone->partitions.count == 1 &&
+	       site->preemption != PREEMPT_BY_QOS &&
+	       is_plain_pool(
+		       site,
+		       site_partition(site, zone->partitions.items[0])->nodes);
+}
+
+static int number_node(zone_t *zone)
+{
+	if (!zone->is_counted)
+		return zone->table.node_count++;
+	zone->table.node_count = 1;
+	return 0;
+}
+
 static int by_tier(const void *left, const void *right, void *site)
 {
 	return site_partition(site, *(const int *) right)->tier -
@@ -64,7 +99,7 @@ static void make_room(zone_t *zone, const site_t *site)
 {
 	int count = zone->table.node_count;
 
-	zone->table.nodes = g_new(node_t, count);
+	zone->table.nodes = g_new0(node_t, count);
 	zone->kinds = g_new(const node_kind_t *, count);
 	zone->yielded = g_new0(resources_t, count);
 	zone->sharers = g_new0(zone_partition_t **, count);
@@ -81,12 +116,14 @@ static void add_node(zone_t *zone, int index, const site_t *site, int of_site)
 	const node_kind_t *kind =
 		site_kind(site, site_kind_index(site, of_site));
 	node_t *node = &zone->table.nodes[index];
+	double counted = node->size.cpus;
 
 	*node = (node_t){ .size = kind->size,
 			  .memory = kind->size.memory,
 			  .first_job = -1,
 			  .threads = kind->threads,
 			  .usable = true };
+	node->size.cpus += counted;
 	if (!site->schedules_memory)
 		node->size.memory = 0;
 	zone->kinds[index] = kind;
@@ -127,6 +164,8 @@ static void fill_partition(zones_t *zones, const site_t *site, int index,
 	for (guint n = 0; n < nodes->len; n++) {
 		int node = numbers[g_array_index(nodes, int, n)];
 
+		if (node_set_has(&partition->nodes, node))
+			continue;
 		node_set_add(&partition->nodes, node);
 		*vector_push(partition->list) = node;
 		partition->size = resources_add(partition->size,
@@ -148,10 +187,12 @@ void zones_init(zones_t *zones, const site_t *site)
 		.sharer_lists = g_ptr_array_new_with_free_func(g_free),
 	};
 	find_zones(zones, site, owners);
+	vector_each (zone, zones->all)
+		zone->is_counted = can_be_counted(zone, site);
 	for (int n = 0; n < count; n++)
 		if (owners[n] >= 0)
-			numbers[n] = zones->partitions[owners[n]]
-					     .zone->table.node_count++;
+			numbers[n] =
+				number_node(zones->partitions[owners[n]].zone);
 	vector_each (zone, zones->all)
 		make_room(zone, site);
 	for (int n = 0; n < count; n++)

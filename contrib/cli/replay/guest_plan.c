@@ -123,6 +123,13 @@ static void add_waiters(guest_plan_t *plan, int index)
 		add_waiter(plan, first->job, index, NULL);
 }
 
+/* Where CPUs are only counted, backfill's holes say all. */
+static bool has_timeline(const guest_plan_t *plan)
+{
+	return !plan->zone->is_counted &&
+	       scheduler_has_queue(&plan->sim->scheduler, plan->zone);
+}
+
 void guest_plan_open(guest_plan_t *plan, const zone_t *zone)
 {
 	sim_t *sim = plan->sim;
@@ -138,7 +145,7 @@ void guest_plan_open(guest_plan_t *plan, const zone_t *zone)
 	plan->backfill = backfill_plan(backfill, zone);
 	plan->opened_at = sim->now;
 	plan->changes = sim->scheduler.changes[zone->index];
-	if (!scheduler_has_queue(&sim->scheduler, zone))
+	if (!has_timeline(plan))
 		return;
 	timeline_begin(timeline_of(plan),
 		       (timeline_moment_t){ now, now, false });
@@ -148,7 +155,7 @@ void guest_plan_open(guest_plan_t *plan, const zone_t *zone)
 
 time_t guest_plan_needed(const guest_plan_t *plan, int node)
 {
-	return scheduler_has_queue(&plan->sim->scheduler, plan->zone)
+	return has_timeline(plan)
 		       ? timeline_needed(plan->timelines[plan->zone->index],
 					 node)
 		       : NEVER;

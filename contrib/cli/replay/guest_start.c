@@ -182,9 +182,13 @@ static reason_t find_nodes(const attempt_t *attempt)
 	backfill_t *backfill = &mover->sim->scheduler.backfill;
 	room_search_t search = { .request = &ask->request,
 				 .nodes = ask->nodes };
+	const plan_t *plan = backfill_plan(backfill, attempt->zone);
 
 	guest_plan_open(mover->plan, attempt->zone);
-	search.needed = backfill_plan(backfill, attempt->zone)->needed;
+	if (plan_holes(plan) &&
+	    holes_until(plan_holes(plan), ask_width(ask)) < attempt->end)
+		return REASON_PLANNED;
+	search.needed = plan->needed;
 	search.end = attempt->end;
 	node_offers_find(&mover->offers, attempt->zone, &search, true);
 	if (!request_met(&ask->request, &mover->offers.tally))

@@ -3,6 +3,7 @@
 enum {
 	/* What a pool takes to fill or to plan grows with its nodes. */
 	MOST_NODES_OF_POOLS = 32768,
+	MOST_NODES_OF_A_POOL = 1024,
 	/* A kind that is listed twice costs only a little time. */
 	KINDS_COMPARED = 1000
 };
@@ -110,8 +111,11 @@ void site_join(site_t *site, int partition, int node)
 		site_kind(site, site_kind_index(site, node))->size);
 }
 
-int site_add_pool(site_t *site, node_kind_t pool, uint32_t grain, int most)
+int site_add_pool(site_t *site, node_kind_t pool, uint32_t grain,
+		  int pool_count)
 {
+	int most = CLAMP(MOST_NODES_OF_POOLS / pool_count, 1,
+			 MOST_NODES_OF_A_POOL);
 	double cpus = pool.size.cpus;
 	int first;
 
@@ -133,8 +137,7 @@ site_t *site_of_pools(const char *const *names, const uint32_t *cpus, int count)
 	for (int i = 0; i < count; i++) {
 		int partition = site_add_partition(site, names ? names[i] : "");
 		int node = site_add_pool(
-			site, (node_kind_t){ .size.cpus = cpus[i] }, 1,
-			MAX(MOST_NODES_OF_POOLS / count, 1));
+			site, (node_kind_t){ .size.cpus = cpus[i] }, 1, count);
 
 		while (node < (int) site->nodes->len)
 			site_join(site, partition, node++);

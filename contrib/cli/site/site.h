@@ -137,9 +137,11 @@ void site_join(site_t *site, int partition, int node);
 
 /*
  * Adds nodes that stand for a pool whose real nodes are unknown, and returns
- * the first. A node has grain CPUs, or a multiple if they would be over most.
+ * the first. A node has grain CPUs, or a multiple if they would be too many for
+ * one of so many pools.
  */
-int site_add_pool(site_t *site, node_kind_t pool, uint32_t grain, int most);
+int site_add_pool(site_t *site, node_kind_t pool, uint32_t grain,
+		  int pool_count);
 
 /* A site of separate pools of one-CPU nodes. names may be NULL. */
 site_t *site_of_pools(const char *const *names, const uint32_t *cpus,

@@ -6,12 +6,6 @@
 #include "contrib/cli/site/pool_sizes.h"
 #include "contrib/cli/site/shared_nodes.h"
 
-enum {
-	/* What a pool takes to fill or to plan grows with its nodes. */
-	MOST_NODES = 32768,
-	MOST_NODES_OF_A_POOL = 1024
-};
-
 static uint32_t common_divisor(uint32_t a, uint32_t b)
 {
 	while (a) {
@@ -36,25 +30,14 @@ static uint32_t step_of(const trace_t *trace, const GArray *given)
 	return MAX(step, 1);
 }
 
-static double count_nodes(const GPtrArray *pools, uint32_t grain, int most)
-{
-	double nodes = 0;
-
-	for (guint i = 0; i < pools->len; i++) {
-		resources_t size = pool_at(pools, i)->size;
-
-		nodes += size.gpus ? 1 : MIN(size.cpus / grain, most);
-	}
-	return nodes;
-}
-
-static void add_pool(site_t *site, const pool_t *pool, uint32_t grain, int most)
+static void add_pool(site_t *site, const pool_t *pool, uint32_t grain,
+		     int pool_count)
 {
 	node_kind_t kind = { .size = pool->size,
 			     .gpu_types = sorted_words(pool->gpu_types),
 			     .has_unknown_features = true };
 
-	for (int node = site_add_pool(site, kind, grain, most);
+	for (int node = site_add_pool(site, kind, grain, pool_count);
 	     node < (int) site->nodes->len; node++)
 		for (guint i = 0; i < pool->partitions->len; i++)
 			site_join(site, pool_partition(pool, i), node);
@@ -63,15 +46,13 @@ static void add_pool(site_t *site, const pool_t *pool, uint32_t grain, int most)
 static void add_pools(site_t *site, const GPtrArray *pools, uint32_t step)
 {
 	uint32_t grain = step;
-	int most = MOST_NODES_OF_A_POOL;
 
 	for (guint i = 0; i < pools->len; i++)
 		grain = common_divisor(grain, pool_at(pools, i)->size.cpus);
-	while (most > 1 && count_nodes(pools, grain, most) > MOST_NODES)
-		most /= 2;
 	for (guint i = 0; i < pools->len; i++)
 		if (pool_at(pools, i)->size.cpus > 0)
-			add_pool(site, pool_at(pools, i), grain, most);
+			add_pool(site, pool_at(pools, i), grain,
+				 (int) pools->len);
 }
 
 static site_t *site_with_partitions(const sizes_t *sizes)
