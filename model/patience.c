@@ -15,7 +15,7 @@ typedef struct {
 	const rule_host_t *host;
 } scene_t;
 
-static double least_patience(const settings_t *settings, int from)
+double patience_least(const settings_t *settings, int from)
 {
 	const partition_settings_t *home = &settings->partitions[from];
 	double least = INFINITY;
@@ -101,7 +101,7 @@ size_t patience_pass(const settings_t *settings, partition_view_t *views,
 	size_t queued = 0;
 
 	for (int from = 0; from < settings->partition_count; from++) {
-		double patience = least_patience(settings, from);
+		double patience = patience_least(settings, from);
 		waiting_job_t *oldest[MOST_TRIED] = { 0 };
 		int places;
 

@@ -7,6 +7,9 @@
 
 #include "model/rule.h"
 
+/* No job of the donor queues twice before it has waited so long. */
+double patience_least(const settings_t *settings, int from);
+
 /* Call after rule_pass(). Returns how many jobs now queue twice that did not.
  */
 size_t patience_pass(const settings_t *settings, partition_view_t *views,

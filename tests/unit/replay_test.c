@@ -90,6 +90,18 @@ static uint32_t cpus_in_use(const case_t *made, const replay_result_t *result,
 	return used;
 }
 
+static void assert_all_fit(const case_t *made, const replay_result_t *result,
+			   double time)
+{
+	uint32_t used = 0, cpus = 0;
+
+	for (int i = 0; i < COUNT; i++) {
+		used += cpus_in_use(made, result, i, time);
+		cpus += made->cpus[i];
+	}
+	assert_in_range(used, 0, cpus);
+}
+
 static void assert_feasible(const case_t *made, const replay_result_t *result)
 {
 	size_t too_wide = 0;
@@ -105,9 +117,13 @@ static void assert_feasible(const case_t *made, const replay_result_t *result)
 		}
 		assert_true(result->start[i] >= job->submit);
 		assert_true(is_on_route(made->settings, job->home, host));
-		assert_in_range(
-			cpus_in_use(made, result, host, result->start[i]), 0,
-			made->cpus[host]);
+		/* There a job may have the CPUs of several partitions. */
+		if (result->policy == &policy_scavenger)
+			assert_all_fit(made, result, result->start[i]);
+		else
+			assert_in_range(cpus_in_use(made, result, host,
+						    result->start[i]),
+					0, made->cpus[host]);
 	}
 	assert_int_equal(result->too_wide, too_wide);
 }

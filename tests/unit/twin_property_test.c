@@ -149,7 +149,7 @@ static void assert_within_limit(const sim_t *sim, const zone_t *zone,
 
 	vector_each (running, zone->running)
 		if (running->first_part >= 0 && running->job != job &&
-		    sim->result->partition[running->job] == A &&
+		    sim->runs_in[running->job] == A &&
 		    sim->jobs[running->job].user == sim->jobs[job].user)
 			others += sim->jobs[running->job].cpus;
 	assert_true(!others || others + sim->jobs[job].cpus <= MOST_CPUS);
@@ -169,10 +169,11 @@ static void check_start(sim_t *sim, uint32_t job, int partition)
 	assert_true(!needs->nodes || nodes == 1);
 	assert_true(
 		partition == record->home ||
+		watched_policy == &policy_scavenger ||
 		record->limit <=
 			site_partition(sim->setup->site, partition)->max_time);
 	assert_nodes_suffice(zone);
-	if (sim->setup->site->accounts && partition == A)
+	if (sim->setup->site->accounts && sim->runs_in[job] == A)
 		assert_within_limit(sim, zone, job);
 	if (watched_policy->started)
 		watched_policy->started(sim, job, partition);

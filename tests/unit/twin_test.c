@@ -188,7 +188,10 @@ static void assert_nothing_moves(const lab_t *lab, reason_t reason)
 	for (const policy_t *const *policy = policy_table; *policy; policy++) {
 		g_autoptr(replay_result_t) result = lab_run(lab, *policy);
 
-		assert_int_equal(result->partition[1], A);
+		/* A scavenger partition has the nodes, but not the rules. */
+		if (*policy != &policy_scavenger || reason == REASON_FEATURES ||
+		    reason == REASON_MEMORY)
+			assert_int_equal(result->partition[1], A);
 	}
 }
 

@@ -131,3 +131,12 @@ int fit_next_victim(const fitter_t *fitter, const ask_t *ask,
 			victim = part;
 	return victim;
 }
+
+bool fit_needs_victims(const fitter_t *fitter, const ask_t *ask,
+		       const placement_t *placement)
+{
+	vector_each (portion, *placement)
+		if (fit_next_victim(fitter, ask, portion) >= 0)
+			return true;
+	return false;
+}

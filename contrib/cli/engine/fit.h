@@ -32,6 +32,10 @@ static inline bool may_fit(const zone_partition_t *partition, uint32_t cpus)
 bool fit_now(fitter_t *fitter, const ask_t *ask, fit_terms_t terms,
 	     placement_t *placement);
 
+/* Whether a job that gets these nodes would have to preempt any. */
+bool fit_needs_victims(const fitter_t *fitter, const ask_t *ask,
+		       const placement_t *placement);
+
 /* The part of the job to preempt next for a portion, or -1 if there is room. */
 int fit_next_victim(const fitter_t *fitter, const ask_t *ask,
 		    const portion_t *portion);

@@ -107,3 +107,11 @@ double guesser_guess(const guesser_t *guesser, const trace_job_t *job)
 		guess = MIN(guess, (runs->latest + runs->before) / 2);
 	return CLAMP(guess, 1, FLT_MAX);
 }
+
+bool guesser_knows(const guesser_t *guesser, const trace_job_t *job)
+{
+	job_traits_t traits = traits_of(job, job->home);
+
+	return guesser->kind == GUESS_LIMIT ||
+	       predictor_knows(guesser->learners.predictor, &traits);
+}

@@ -35,4 +35,7 @@ void guesser_learn(guesser_t *guesser, double now, const trace_job_t *job,
 /* Positive and finite. Never looks at the job's run time. */
 double guesser_guess(const guesser_t *guesser, const trace_job_t *job);
 
+/* Whether the guess is more than a share of the limit. */
+bool guesser_knows(const guesser_t *guesser, const trace_job_t *job);
+
 #endif

@@ -3,6 +3,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/engine/backfill.c contrib/cli/engin
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/depth.c contrib/cli/engine/depth.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/fit.c contrib/cli/engine/fit.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/guess.c contrib/cli/engine/guess.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/engine/homes.c contrib/cli/engine/homes.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/limits.c contrib/cli/engine/limits.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/placement.c contrib/cli/engine/placement.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/engine/plan.c contrib/cli/engine/plan.h

@@ -79,8 +79,7 @@ replay_result_t *replay_run(const replay_setup_t *setup, const policy_t *policy)
 		policy->begin(&sim);
 	run_events(&sim);
 	/* Any that still wait found no way onto the nodes. */
-	for (int i = 0; i < sim.partition_count; i++)
-		result->too_wide += sim.partitions[i].line->jobs;
+	result->too_wide += sim.waiting.job_count;
 	if (policy->end)
 		policy->end(&sim);
 	else

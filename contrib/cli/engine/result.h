@@ -20,8 +20,9 @@ typedef struct {
 	const policy_t *policy;
 	/* Per job of the trace. One that its home cannot hold never starts:
 	 * NAN. */
-	double *start; /* its last, if it was requeued */
-	uint16_t *partition;
+	double *start;	     /* its last, if it was requeued */
+	uint16_t *partition; /* the lender, if it ran in one that a policy added
+			      */
 	float *predicted; /* on arrival; NULL if the policy predicts nothing */
 	/*
 	 * Its time on nodes, less its run time: more after a requeue, and less
@@ -32,6 +33,9 @@ typedef struct {
 	size_t too_wide, no_partition;
 	size_t transfers; /* a job that moves twice counts twice */
 	size_t preemptions;
+	size_t recalls;	  /* of those, the ones of guests */
+	double lost_work; /* the CPU seconds of runs that were cut short */
+	size_t queued_twice, most_queued_twice; /* in all, and at one time */
 	GArray *routes; /* route_result_t; NULL unless the policy keeps them */
 } replay_result_t;
 

@@ -331,11 +331,13 @@ const start_t *scheduler_at_once(scheduler_t *scheduler, uint32_t job,
 	waiting_t *waiting = backfill->waiting;
 	uint32_t cpus =
 		g_array_index(waiting->trace->jobs, trace_job_t, job).cpus;
+	const partition_list_t *choices =
+		waiting_choices(waiting, job, partition);
 	start_t *start = &scheduler->best;
 
 	start->entry = NULL;
 	start->keeps_plan = false;
-	vector_each (choice, waiting->lines[partition].choices) {
+	vector_each (choice, *choices) {
 		if (!may_fit(&backfill->zones->partitions[*choice], cpus))
 			continue;
 		ask_of(waiting->asks, job, *choice, &start->ask);

@@ -10,6 +10,14 @@ bool sim_admits(const sim_t *sim, uint32_t job, int partition)
 	return !ask.refusal;
 }
 
+bool sim_is_guest(const sim_t *sim, uint32_t job, int partition)
+{
+	return partition != sim->jobs[job].home &&
+	       (partition >= sim->partition_count ||
+		!trace_job_lists(sim->setup->trace, &sim->jobs[job],
+				 site_partition(sim->site, partition)->name));
+}
+
 /* Events */
 
 static bool happens_before(const void *first, const void *second)
@@ -58,7 +66,7 @@ static void charge_usage(sim_t *sim, const ask_t *ask, const placement_t *held,
 	const node_kind_t *kind =
 		zone_of(sim, ask->partition)->kinds[held->items[0].node];
 	double rate = billing_rate(
-		&site_partition(sim->setup->site, ask->partition)->billing,
+		&site_partition(sim->site, ask->partition)->billing,
 		held->total, held->count, kind->gpu_types);
 
 	priorities_charge(sim->priorities, sim->now, ask->member, sign * rate);
@@ -74,9 +82,9 @@ static void charge_limits(sim_t *sim, const ask_t *ask, const placement_t *held,
 
 	limits_charge(
 		&sim->limits, ask->member,
-		ask->partition == record->home
-			? NULL
-			: membership_of(sim->memberships, record, record->home),
+		sim_is_guest(sim, ask->job, ask->partition)
+			? membership_of(sim->memberships, record, record->home)
+			: NULL,
 		tres);
 	if (sign < 0)
 		waiting_limits_eased(&sim->waiting, ask->member);
@@ -85,10 +93,11 @@ static void charge_limits(sim_t *sim, const ask_t *ask, const placement_t *held,
 static void count_running(sim_t *sim, const ask_t *ask, const placement_t *held,
 			  int sign)
 {
-	sim_partition_t *host = &sim->partitions[ask->partition];
+	sim_partition_t *host =
+		&sim->partitions[sim->result->partition[ask->job]];
 
 	host->running_jobs += sign;
-	if (ask->partition != sim->jobs[ask->job].home)
+	if (sim_is_guest(sim, ask->job, ask->partition))
 		host->lent = resources_add(host->lent,
 					   resources_scale(held->total, sign));
 	charge_limits(sim, ask, held, sign);
@@ -102,7 +111,7 @@ static void occupy(sim_t *sim, const ask_t *ask, const placement_t *placement,
 	occupant_t occupant = {
 		.job = ask->job,
 		.end = sim->now + limit_left,
-		.is_guest = ask->partition != sim->jobs[ask->job].home,
+		.is_guest = sim_is_guest(sim, ask->job, ask->partition),
 		.yields = ask->member->fate != FATE_SPARED,
 	};
 
@@ -115,7 +124,7 @@ static void occupy(sim_t *sim, const ask_t *ask, const placement_t *placement,
 /* Returns false if it has been preempted. Leaves its nodes in released. */
 static bool vacate(sim_t *sim, uint32_t job, double latest_end, ask_t *ask)
 {
-	int partition = sim->result->partition[job];
+	int partition = sim->runs_in[job];
 	zone_t *zone = zone_of(sim, partition);
 
 	if (!zone_release(zone, job, latest_end, &sim->released))
@@ -137,6 +146,19 @@ static void count_suspended(sim_t *sim, const ask_t *ask,
 	zone_count_suspended(zone_of(sim, ask->partition), held, sign);
 }
 
+static void count_preemption(sim_t *sim, const ask_t *ask, double ran)
+{
+	replay_result_t *result = sim->result;
+
+	result->preemptions++;
+	if (ask->member->fate != FATE_SUSPENDED)
+		result->lost_work += ran * sim->released.total.cpus;
+	if (!sim_is_guest(sim, ask->job, ask->partition))
+		return;
+	result->recalls++;
+	sim->recalls[ask->job] += sim->recalls[ask->job] < UINT8_MAX;
+}
+
 static void preempt(sim_t *sim, uint32_t job, double latest_end)
 {
 	double limit_left = latest_end - sim->now, ran, left;
@@ -146,7 +168,7 @@ static void preempt(sim_t *sim, uint32_t job, double latest_end)
 		return;
 	ran = ask.limit - limit_left;
 	left = MAX(run_time(sim, job, ask.partition) - ran, 0);
-	sim->result->preemptions++;
+	count_preemption(sim, &ask, ran);
 	if (ask.member->fate == FATE_SUSPENDED) {
 		count_suspended(sim, &ask, &sim->released, 1);
 		*vector_push(sim->suspended) =
@@ -155,9 +177,8 @@ static void preempt(sim_t *sim, uint32_t job, double latest_end)
 	} else if (ask.member->fate == FATE_REQUEUED) {
 		sim->result->extra_run[job] += ran;
 		book_event(sim,
-			   (job_event_t){
-				   sim->now + sim->setup->site->requeue_pause,
-				   NAN, job });
+			   (job_event_t){ sim->now + sim->site->requeue_pause,
+					  NAN, job });
 	} else {
 		sim->result->extra_run[job] -= left;
 	}
@@ -177,7 +198,7 @@ static void make_room(sim_t *sim, const start_t *start)
 
 static bool resume(sim_t *sim, suspended_t *job)
 {
-	int partition = sim->result->partition[job->job];
+	int partition = sim->runs_in[job->job];
 	const zone_t *zone = zone_of(sim, partition);
 	ask_t ask;
 
@@ -217,24 +238,44 @@ void sim_withdraw(sim_t *sim, uint32_t job)
 	waiting_remove(&sim->waiting, job, sim->result->partition[job]);
 }
 
+/* In a partition that was added, it is the lender of the job's first node. */
+static int host_of(const sim_t *sim, const start_t *start)
+{
+	const GArray *lenders =
+		site_partition(sim->site, start->ask.partition)->lenders;
+	int host = start->ask.partition;
+
+	for (guint i = 0; lenders && i < lenders->len; i++) {
+		host = g_array_index(lenders, int, i);
+		if (sim->partitions[host].cpus > 0 &&
+		    node_set_has(&sim->partitions[host].nodes->nodes,
+				 start->placement.items[0].node))
+			break;
+	}
+	return host;
+}
+
 void sim_start(sim_t *sim, const start_t *start)
 {
 	const ask_t *ask = &start->ask;
+	int host = host_of(sim, start);
 
 	if (start->entry)
 		sim_withdraw(sim, ask->job);
 	if (ask->may_preempt)
 		make_room(sim, start);
-	send_to(sim, ask->job, ask->partition);
+	send_to(sim, ask->job, host);
+	sim->runs_in[ask->job] = ask->partition;
 	sim->result->start[ask->job] = sim->now;
 	occupy(sim, ask, &start->placement,
 	       run_time(sim, ask->job, ask->partition), ask->limit);
 	scheduler_started(&sim->scheduler, start, sim->now + ask->limit);
 	if (sim->policy->started)
-		sim->policy->started(sim, ask->job, ask->partition);
+		sim->policy->started(sim, ask->job, host);
 }
 
-void sim_enqueue_ranked(sim_t *sim, uint32_t job, int partition, double rank)
+static void enqueue(sim_t *sim, uint32_t job, int partition,
+		    seniority_t seniority)
 {
 	const start_t *start =
 		scheduler_at_once(&sim->scheduler, job, partition);
@@ -244,7 +285,23 @@ void sim_enqueue_ranked(sim_t *sim, uint32_t job, int partition, double rank)
 		return;
 	}
 	send_to(sim, job, partition);
-	waiting_add(&sim->waiting, job, partition, rank);
+	waiting_add(&sim->waiting, job, partition, seniority);
+}
+
+void sim_enqueue_ranked(sim_t *sim, uint32_t job, int partition, double rank)
+{
+	enqueue(sim, job, partition, (seniority_t){ rank, sim->now });
+}
+
+void sim_enqueue_second(sim_t *sim, const ask_t *ask)
+{
+	replay_result_t *result = sim->result;
+
+	sim->scheduler.zones_compete = true;
+	waiting_add_second(&sim->waiting, ask);
+	result->queued_twice++;
+	result->most_queued_twice =
+		MAX(result->most_queued_twice, sim->waiting.second_count);
 }
 
 void sim_enqueue(sim_t *sim, uint32_t job, int partition)
@@ -262,24 +319,31 @@ void sim_settle(sim_t *sim)
 
 static void complete(sim_t *sim, job_event_t event)
 {
+	int host = sim->result->partition[event.job];
 	ask_t ask;
 
 	if (!vacate(sim, event.job, event.latest_end, &ask))
 		return;
 	if (sim->guesser)
 		guesser_learn(sim->guesser, sim->now, &sim->jobs[event.job],
-			      ask.partition, sim->released.total,
+			      host, sim->released.total,
 			      run_time(sim, event.job, ask.partition));
 	resume_suspended(sim);
 	if (sim->policy->completed)
-		sim->policy->completed(sim, event.job, ask.partition);
+		sim->policy->completed(sim, event.job, host);
 }
 
 static void requeue(sim_t *sim, uint32_t job)
 {
+	const trace_job_t *record = &sim->jobs[job];
+	bool keeps_age = sim->policy->keeps_age &&
+			 sim_is_guest(sim, job, sim->runs_in[job]);
+
 	sim->result->start[job] = NAN;
-	sim->result->partition[job] = sim->jobs[job].home;
-	sim_enqueue(sim, job, sim->jobs[job].home);
+	sim->result->partition[job] = record->home;
+	enqueue(sim, job, record->home,
+		(seniority_t){ .since =
+				       keeps_age ? record->submit : sim->now });
 }
 
 void sim_advance(sim_t *sim, double time)

@@ -14,7 +14,9 @@
 #include "contrib/cli/engine/setup.h"
 
 typedef struct {
-	const partition_settings_t *settings; /* give[] holds its routes */
+	/* give[] holds its routes. One that was added has its first lender's.
+	 */
+	const partition_settings_t *settings;
 	const zone_partition_t *nodes;
 	const line_t *line; /* a job that waits in several counts at home */
 	double cpus, speed;
@@ -42,8 +44,9 @@ typedef struct {
 struct sim {
 	const replay_setup_t *setup;
 	const trace_job_t *jobs;
+	const site_t *site; /* the setup's, and what the policy has added */
 	sim_partition_t *partitions;
-	int partition_count;
+	int partition_count; /* of the setup's; the added ones follow */
 	double now;
 	void *state;  /* the policy's */
 	double alarm; /* settled is called by then; a policy may set it */
@@ -52,6 +55,7 @@ struct sim {
 
 	/* The engine's parts */
 	const policy_t *policy;
+	overlay_t overlay;
 	zones_t zones;
 	memberships_t *memberships;
 	priorities_t *priorities; /* or NULL */
@@ -66,6 +70,9 @@ struct sim {
 	/* The engine's own */
 	VECTOR(job_event_t) events; /* a heap */
 	VECTOR(suspended_t) suspended;
+	uint16_t *runs_in; /* by job */
+	uint8_t *recalls;  /* likewise */
+	double *speeds;	   /* by partition, or NULL */
 	placement_t released;
 	double next_ranking;
 };
@@ -76,6 +83,9 @@ void sim_enqueue(sim_t *sim, uint32_t job, int partition);
 /* The same, but ahead of every job of a higher rank, whatever its priority. */
 void sim_enqueue_ranked(sim_t *sim, uint32_t job, int partition, double rank);
 
+/* Has a job that waits queue in another partition too. */
+void sim_enqueue_second(sim_t *sim, const ask_t *ask);
+
 /* Takes a job out of its queue, to be enqueued elsewhere. */
 void sim_withdraw(sim_t *sim, uint32_t job);
 
@@ -85,6 +95,15 @@ void sim_start(sim_t *sim, const start_t *start);
 
 /* Whether Slurm would run the job there, whatever the routes are. */
 bool sim_admits(const sim_t *sim, uint32_t job, int partition);
+
+/* Whether the job was not submitted to that partition. */
+bool sim_is_guest(const sim_t *sim, uint32_t job, int partition);
+
+/* How often it has been preempted as a guest. */
+static inline uint8_t sim_recalls(const sim_t *sim, uint32_t job)
+{
+	return sim->recalls[job];
+}
 
 /* The run time at speed 1, as predicted when the job arrived. */
 static inline float sim_predicted(const sim_t *sim, uint32_t job)

@@ -1,22 +1,34 @@
 /* Puts the engine's parts together. */
 #include "contrib/cli/engine/sim.h"
 
-/* Slurm tries the highest tier first, and then the highest priority. */
-static int by_precedence(const void *left, const void *right, void *context)
+/* The partition itself, or the first lender of one that was added. */
+static int model_of(const sim_t *sim, int index)
 {
-	const site_t *site = context;
-	const site_partition_t *a = site_partition(site, *(const int *) left);
-	const site_partition_t *b = site_partition(site, *(const int *) right);
+	const GArray *lenders = site_partition(sim->site, index)->lenders;
 
-	if (a->tier != b->tier || site->priority.partition <= 0)
-		return b->tier - a->tier;
-	return b->job_factor - a->job_factor;
+	return lenders ? g_array_index(lenders, int, 0) : index;
+}
+
+static void init_site(sim_t *sim)
+{
+	const replay_setup_t *setup = sim->setup;
+	int count;
+
+	overlay_init(&sim->overlay, setup->site);
+	if (sim->policy->add_partitions)
+		sim->policy->add_partitions(&sim->overlay, setup->settings);
+	sim->site = &sim->overlay.site;
+	count = (int) sim->site->partitions->len;
+	sim->partitions = g_new0(sim_partition_t, count);
+	sim->speeds = setup->speeds ? g_new(double, count) : NULL;
+	for (int i = 0; sim->speeds && i < count; i++)
+		sim->speeds[i] = setup->speeds[model_of(sim, i)];
 }
 
 static void init_partition(sim_t *sim, int index)
 {
 	const partition_settings_t *settings =
-		&sim->setup->settings->partitions[index];
+		&sim->setup->settings->partitions[model_of(sim, index)];
 	line_t *line = &sim->waiting.lines[index];
 
 	sim->partitions[index] = (sim_partition_t){
@@ -24,38 +36,37 @@ static void init_partition(sim_t *sim, int index)
 		.nodes = &sim->zones.partitions[index],
 		.line = line,
 		.cpus = sim->zones.partitions[index].size.cpus,
-		.speed = replay_speed(sim->setup, index),
+		.speed = replay_speed(sim->setup, model_of(sim, index)),
 	};
 	*vector_push(line->choices) = index;
 	for (int i = 0; sim->policy->shares && i < settings->give_count; i++)
 		*vector_push(line->choices) = settings->give[i];
-	g_qsort_with_data(line->choices.items, (int) line->choices.count,
-			  sizeof(int), by_precedence,
-			  (void *) sim->setup->site);
+	partition_list_sort(&line->choices, sim->site);
 }
 
 static void init_scheduling(sim_t *sim)
 {
 	const replay_setup_t *setup = sim->setup;
 
-	sim->waiting = (waiting_t){ .site = setup->site,
+	sim->waiting = (waiting_t){ .site = sim->site,
 				    .trace = setup->trace,
 				    .asks = sim->asks,
 				    .limits = &sim->limits,
 				    .priorities = sim->priorities };
 	waiting_init(&sim->waiting);
-	sim->fitter = (fitter_t){ .site = setup->site,
+	sim->fitter = (fitter_t){ .site = sim->site,
 				  .zones = &sim->zones,
 				  .memberships = sim->memberships,
 				  .jobs = sim->jobs,
-				  .runs_in = sim->result->partition };
+				  .runs_in = sim->runs_in };
 	sim->scheduler = (scheduler_t){
 		.backfill = { .options = setup->site->backfill,
 			      .zones = &sim->zones,
 			      .waiting = &sim->waiting,
 			      .fitter = &sim->fitter,
-			      .speeds = setup->speeds },
-		.zones_compete = sim->policy->shares || setup->site->accounts,
+			      .speeds = sim->speeds },
+		.zones_compete = sim->policy->shares || setup->site->accounts ||
+				 homes_any_job_has_several(setup->trace),
 	};
 	if (setup->reservations)
 		sim->scheduler.backfill.options.reservations =
@@ -65,22 +76,25 @@ static void init_scheduling(sim_t *sim)
 
 void sim_init(sim_t *sim, const replay_setup_t *setup, replay_result_t *result)
 {
-	const site_t *site = setup->site;
 	const GArray *jobs = setup->trace->jobs;
+	const site_t *site;
 
 	*sim = (sim_t){
 		.setup = setup,
 		.jobs = (const trace_job_t *) jobs->data,
-		.partitions = g_new0(sim_partition_t, site->partitions->len),
-		.partition_count = (int) site->partitions->len,
+		.partition_count = (int) setup->site->partitions->len,
 		.alarm = INFINITY,
 		.result = result,
 		.policy = result->policy,
-		.memberships = memberships_new(site, setup->trace),
+		.runs_in = g_new0(uint16_t, jobs->len),
+		.recalls = g_new0(uint8_t, jobs->len),
 		.guesser = result->predicted ? guesser_new(setup->guess) : NULL,
 		.random = gsl_rng_alloc(gsl_rng_mt19937),
 		.next_ranking = INFINITY,
 	};
+	init_site(sim);
+	site = sim->site;
+	sim->memberships = memberships_new(site, setup->trace);
 	gsl_rng_set(sim->random, setup->seed);
 	if (site->priority.is_multifactor && jobs->len)
 		sim->priorities = priorities_new(site, sim->memberships,
@@ -89,9 +103,9 @@ void sim_init(sim_t *sim, const replay_setup_t *setup, replay_result_t *result)
 		result->extra_run = g_new0(float, jobs->len);
 	zones_init(&sim->zones, site);
 	sim->asks = asks_new(site, setup->trace, &sim->zones, sim->memberships,
-			     setup->speeds);
+			     sim->speeds);
 	init_scheduling(sim);
-	for (int i = 0; i < sim->partition_count; i++)
+	for (int i = 0; i < (int) site->partitions->len; i++)
 		init_partition(sim, i);
 }
 
@@ -112,4 +126,8 @@ void sim_destroy(sim_t *sim)
 	g_free(sim->events.items);
 	g_free(sim->suspended.items);
 	g_free(sim->released.items);
+	g_free(sim->runs_in);
+	g_free(sim->recalls);
+	g_free(sim->speeds);
+	overlay_destroy(&sim->overlay);
 }

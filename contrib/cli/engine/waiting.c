@@ -44,6 +44,7 @@ void waiting_init(waiting_t *waiting)
 	waiting->lines = g_new0(line_t, waiting->site->partitions->len);
 	waiting->entries = g_new0(entry_t *, waiting->trace->jobs->len);
 	waiting->arrays = g_hash_table_new_full(NULL, NULL, NULL, free_array);
+	waiting->homes = homes_new(waiting->site, waiting->trace);
 	waiting->ranked_at = -INFINITY;
 	waiting->credit = FIRST_CREDIT;
 }
@@ -68,6 +69,8 @@ void waiting_destroy(waiting_t *waiting)
 		free_entries(waiting->entries[i]);
 	free_entries(waiting->spare);
 	g_hash_table_unref(waiting->arrays);
+	homes_destroy(&waiting->homes);
+	g_free(waiting->choices.items);
 	g_free(waiting->lines);
 	g_free(waiting->entries);
 	g_free(waiting->gates.items);
@@ -200,7 +203,7 @@ static void leave_gate(waiting_t *waiting, entry_t *entry)
 
 	queue_remove(&waiting->gates.items[entry->parked_at].parked,
 		     &entry->queued);
-	line->parked = resources_sub(line->parked, entry_need(entry));
+	line->parked = resources_sub(line->parked, entry_demand(entry));
 	entry->parked_at = -1;
 }
 
@@ -213,7 +216,7 @@ bool waiting_park(waiting_t *waiting, entry_t *entry, const ask_t *ask)
 		return false;
 	leave_queue(waiting, entry);
 	entry->parked_at = gate_for(waiting, limit->counter, entry->partition);
-	line->parked = resources_add(line->parked, entry_need(entry));
+	line->parked = resources_add(line->parked, entry_demand(entry));
 	queue_add(&waiting->gates.items[entry->parked_at].parked,
 		  &entry->queued);
 	return true;
@@ -272,7 +275,8 @@ static const trace_job_t *job_at(const waiting_t *waiting, uint32_t job)
 	return &g_array_index(waiting->trace->jobs, trace_job_t, job);
 }
 
-static entry_t *new_entry(waiting_t *waiting, const ask_t *ask, double own_rank)
+static entry_t *new_entry(waiting_t *waiting, const ask_t *ask,
+			  seniority_t seniority)
 {
 	const request_t *request = &ask->request;
 	entry_t *entry = waiting->spare ? waiting->spare : g_new0(entry_t, 1);
@@ -282,12 +286,13 @@ static entry_t *new_entry(waiting_t *waiting, const ask_t *ask, double own_rank)
 		.queued = { .width = ask_width(ask),
 			    .limit = asks_limit(waiting->asks, ask->job),
 			    .job = ask->job,
-			    .rank = own_rank },
+			    .rank = seniority.rank },
 		.member = ask->member,
 		.memory = request->total.memory,
 		.partition = ask->partition,
 		.tier = site_partition(waiting->site, ask->partition)->tier,
-		.has_own_rank = own_rank != 0,
+		.has_own_rank = seniority.rank != 0,
+		.since = seniority.since,
 		.sibling = waiting->entries[ask->job],
 		.parked_at = -1,
 		.let_go_by = -1,
@@ -297,25 +302,58 @@ static entry_t *new_entry(waiting_t *waiting, const ask_t *ask, double own_rank)
 		entry->size_priority = priority_of_size(
 			waiting->priorities, ask->partition, request->total,
 			request->min_nodes, ask->limit);
+	rank(waiting, entry);
 	return entry;
 }
 
-static void queue_job(waiting_t *waiting, uint32_t job, int partition,
-		      double own_rank, double since)
+/* NULL if the job waits for only that one. */
+static const partition_list_t *homes_if_sent(waiting_t *waiting, uint32_t job,
+					     int partition)
 {
-	vector_each (choice, waiting->lines[partition].choices) {
+	const trace_job_t *record = job_at(waiting, job);
+
+	return partition == record->home ? homes_of(&waiting->homes, record)
+					 : NULL;
+}
+
+const partition_list_t *waiting_choices(waiting_t *waiting, uint32_t job,
+					int partition)
+{
+	const partition_list_t *homes = homes_if_sent(waiting, job, partition);
+	partition_list_t *choices = &waiting->choices;
+
+	if (!homes)
+		return &waiting->lines[partition].choices;
+	choices->count = 0;
+	vector_each (home, *homes)
+		vector_each (choice, waiting->lines[*home].choices)
+			if (!partition_list_has(choices, *choice))
+				*vector_push(*choices) = *choice;
+	partition_list_sort(choices, waiting->site);
+	return choices;
+}
+
+static void queue_job(waiting_t *waiting, uint32_t job, int partition,
+		      seniority_t seniority)
+{
+	const partition_list_t *homes = homes_if_sent(waiting, job, partition);
+	const partition_list_t *choices =
+		waiting_choices(waiting, job, partition);
+
+	vector_each (choice, *choices) {
 		entry_t *entry;
 		ask_t ask;
 
 		ask_of(waiting->asks, job, *choice, &ask);
 		if (ask.refusal)
 			continue;
-		entry = new_entry(waiting, &ask, own_rank);
-		entry->since = since;
-		entry->place = choice - waiting->lines[partition].choices.items;
-		rank(waiting, entry);
+		entry = new_entry(waiting, &ask, seniority);
+		entry->place = choice - choices->items;
+		entry->homes = homes ? homes->count * partition_list_has(
+							      homes, *choice)
+				     : *choice == partition;
 		enter_queue(waiting, entry);
-		if (waiting->newcomers.hear)
+		if (entry->homes && waiting->newcomers.hear)
 			waiting->newcomers.hear(waiting->newcomers.context,
 						entry);
 	}
@@ -324,13 +362,35 @@ static void queue_job(waiting_t *waiting, uint32_t job, int partition,
 static void count_demand(waiting_t *waiting, uint32_t job, int partition,
 			 int sign)
 {
-	line_t *line = &waiting->lines[partition];
+	const partition_list_t only = { &partition, 1, 1 };
+	const partition_list_t *homes =
+		homes_if_sent(waiting, job, partition) ?: &only;
 	ask_t ask;
 
 	ask_of(waiting->asks, job, partition, &ask);
-	line->jobs += sign;
-	line->demand = resources_add(line->demand,
-				     resources_scale(ask.request.total, sign));
+	waiting->job_count += sign;
+	vector_each (home, *homes) {
+		line_t *line = &waiting->lines[*home];
+
+		line->jobs += sign;
+		line->demand = resources_add(
+			line->demand,
+			resources_scale(ask.request.total,
+					sign / (double) homes->count));
+		/* Shares leave rounding errors behind. */
+		if (!line->jobs)
+			line->demand = (resources_t){ 0 };
+	}
+}
+
+static void count_second(waiting_t *waiting, const entry_t *entry, int sign)
+{
+	line_t *line = &waiting->lines[entry->partition];
+
+	waiting->second_count += sign;
+	line->incoming_count += sign;
+	line->incoming = resources_add(
+		line->incoming, resources_scale(entry_need(entry), sign));
 }
 
 /* Returns NULL for a job that is never held back as a task. */
@@ -372,20 +432,34 @@ static void queue_next_task(waiting_t *waiting, uint32_t job)
 	if (array && array->next < array->held.count) {
 		held_task_t task = array->held.items[array->next++];
 
-		queue_job(waiting, task.job, task.partition, 0,
-			  job_at(waiting, task.job)->submit);
+		queue_job(waiting, task.job, task.partition,
+			  (seniority_t){
+				  .since = job_at(waiting, task.job)->submit });
 	} else if (array && !--array->queued) {
 		g_hash_table_remove(waiting->arrays, key);
 	}
 }
 
-void waiting_add(waiting_t *waiting, uint32_t job, int partition, double rank)
+void waiting_add(waiting_t *waiting, uint32_t job, int partition,
+		 seniority_t seniority)
 {
 	waiting->credit += CREDIT_PER_JOB;
 	rank_if_due(waiting);
 	count_demand(waiting, job, partition, 1);
-	if (!hold_task(waiting, job, partition, rank != 0))
-		queue_job(waiting, job, partition, rank, waiting->now);
+	if (!hold_task(waiting, job, partition, seniority.rank != 0))
+		queue_job(waiting, job, partition, seniority);
+}
+
+void waiting_add_second(waiting_t *waiting, const ask_t *ask)
+{
+	double since = waiting->entries[ask->job]->since;
+	entry_t *entry =
+		new_entry(waiting, ask, (seniority_t){ .since = since });
+
+	entry->place = UINT16_MAX;
+	entry->is_second = true;
+	count_second(waiting, entry, 1);
+	enter_queue(waiting, entry);
 }
 
 void waiting_remove(waiting_t *waiting, uint32_t job, int partition)
@@ -395,6 +469,8 @@ void waiting_remove(waiting_t *waiting, uint32_t job, int partition)
 
 		(entry->parked_at < 0 ? leave_queue : leave_gate)(waiting,
 								  entry);
+		if (entry->is_second)
+			count_second(waiting, entry, -1);
 		waiting->entries[job] = entry->sibling;
 		entry->sibling = waiting->spare;
 		waiting->spare = entry;

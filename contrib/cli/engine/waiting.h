@@ -6,6 +6,7 @@
 #ifndef SPILLWAY_ENGINE_WAITING_H
 #define SPILLWAY_ENGINE_WAITING_H
 
+#include "contrib/cli/engine/homes.h"
 #include "contrib/cli/engine/limits.h"
 #include "contrib/cli/site/priority.h"
 
@@ -15,7 +16,10 @@ typedef struct entry {
 	const membership_t *member;
 	float memory;
 	uint16_t partition, tier;
-	uint16_t place;	 /* among the job's partitions */
+	uint16_t place; /* among the job's partitions */
+	uint16_t
+		homes; /* that share its demand, or 0 if this is none of them */
+	bool is_second;	 /* from waiting_add_second() */
 	uint32_t tested; /* depth.h's */
 	uint64_t routes; /* the policy's */
 
@@ -30,10 +34,14 @@ typedef struct entry {
 typedef struct {
 	queue_t queue;
 	/* The partitions in which a job that is sent here waits, in order. */
-	VECTOR(int) choices;
-	/* Of the jobs sent here; and of entries here that are at a limit. */
+	partition_list_t choices;
+	/* Of the jobs that were sent here or name it; and of entries here that
+	 * are at a limit. */
 	size_t jobs;
 	resources_t demand, parked;
+	/* Of the second entries here */
+	resources_t incoming;
+	int incoming_count;
 } line_t;
 
 typedef struct {
@@ -43,7 +51,7 @@ typedef struct {
 	void *context;
 } waiting_listener_t;
 
-/* Hears of each entry once, as it is made. */
+/* Hears of each entry in a home once, as it is made. */
 typedef struct {
 	void (*hear)(void *context, entry_t *entry);
 	void *context;
@@ -62,10 +70,13 @@ typedef struct {
 
 	line_t *lines;	    /* by partition; the caller adds their choices */
 	size_t entry_count; /* in all queues */
+	size_t job_count, second_count;
+	homes_t homes;
 
 	/* The module's own */
-	entry_t **entries; /* by job: its first */
+	entry_t **entries; /* by job: its latest */
 	entry_t *spare;
+	partition_list_t choices; /* scratch */
 	GHashTable *arrays;
 	VECTOR(struct gate) gates;
 	VECTOR(int) first_gates; /* by counter, or -1 */
@@ -76,8 +87,23 @@ typedef struct {
 void waiting_init(waiting_t *waiting);
 void waiting_destroy(waiting_t *waiting);
 
-/* A rank other than 0 stands for the job's priority; the lowest goes first. */
-void waiting_add(waiting_t *waiting, uint32_t job, int partition, double rank);
+/* Where a job waits if it is sent there, in order. Valid until the next call.
+ */
+const partition_list_t *waiting_choices(waiting_t *waiting, uint32_t job,
+					int partition);
+
+/* Where a job stands among the others. */
+typedef struct {
+	double rank;  /* if not 0, in place of its priority; the lowest is first
+		       */
+	double since; /* from when its age counts */
+} seniority_t;
+
+void waiting_add(waiting_t *waiting, uint32_t job, int partition,
+		 seniority_t seniority);
+
+/* Has a job that is in a queue wait in one more, with the same age. */
+void waiting_add_second(waiting_t *waiting, const ask_t *ask);
 
 /* For a job that is in a queue, and that was sent to this partition. */
 void waiting_remove(waiting_t *waiting, uint32_t job, int partition);
@@ -97,10 +123,20 @@ double waiting_next_ranking(const waiting_t *waiting);
 /* Its priority without its age, as the rule means it. */
 float waiting_standing(const waiting_t *waiting, const entry_t *entry);
 
-/* One of the entries of a job that is in a queue, or at a limit. */
-static inline entry_t *waiting_entry(const waiting_t *waiting, uint32_t job)
+/* NULL unless the job is in that queue, or at a limit there. */
+static inline entry_t *waiting_entry(const waiting_t *waiting, uint32_t job,
+				     int partition)
 {
-	return waiting->entries[job];
+	entry_t *entry = waiting->entries[job];
+
+	while (entry && entry->partition != partition)
+		entry = entry->sibling;
+	return entry;
+}
+
+static inline bool waiting_has_second(const waiting_t *waiting, uint32_t job)
+{
+	return waiting->entries[job] && waiting->entries[job]->is_second;
 }
 
 static inline bool waiting_is_parked(const entry_t *entry)
@@ -117,6 +153,13 @@ static inline resources_t entry_need(const entry_t *entry)
 {
 	return (resources_t){ entry->queued.width.cpus, entry->memory,
 			      entry->queued.width.gpus };
+}
+
+/* What it adds to its line's demand. */
+static inline resources_t entry_demand(const entry_t *entry)
+{
+	return resources_scale(entry_need(entry),
+			       entry->homes ? 1.0 / entry->homes : 0);
 }
 
 /* Slurm's order over all partitions. */

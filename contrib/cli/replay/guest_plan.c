@@ -10,12 +10,14 @@ struct guest_plan {
 	/* The open zone */
 	const zone_t *zone;
 	const plan_t *backfill;
+	stance_t stance;
 	double opened_at;
 	uint64_t changes;
 
 	ask_t ask; /* of the job that the timeline is asking about */
 	VECTOR(ending_t) endings;
 	VECTOR(planned_t) starts;
+	VECTOR(double) needed;
 };
 
 guest_plan_t *guest_plan_new(sim_t *sim)
@@ -34,7 +36,43 @@ void guest_plan_free(guest_plan_t *plan)
 	g_free(plan->timelines);
 	g_free(plan->endings.items);
 	g_free(plan->starts.items);
+	g_free(plan->needed.items);
 	g_free(plan);
+}
+
+/* What a waiting job is to the guest at hand. */
+typedef enum {
+	CLAIM_FIRM,
+	CLAIM_RECALLS,
+	CLAIM_NONE
+} claim_t;
+
+static claim_t claim_of(const guest_plan_t *plan, uint32_t job, int partition)
+{
+	memberships_t *all = plan->sim->memberships;
+	const stance_t *guest = &plan->stance;
+	const membership_t *waiter;
+
+	if (!stance_bends_plan(*guest))
+		return CLAIM_FIRM;
+	waiter = membership_of(all, &plan->sim->jobs[job], partition);
+	if (guest->may_preempt &&
+	    memberships_preempt(all, guest->member, guest->partition, waiter,
+				partition))
+		return CLAIM_NONE;
+	return guest->can_be_recalled &&
+			       memberships_preempt(all, waiter, partition,
+						   guest->member,
+						   guest->partition)
+		       ? CLAIM_RECALLS
+		       : CLAIM_FIRM;
+}
+
+static bool is_firm(const guest_plan_t *plan, const reservation_t *reservation)
+{
+	return reservation->node_count &&
+	       claim_of(plan, reservation->job, reservation->partition) ==
+		       CLAIM_FIRM;
 }
 
 /* The timeline */
@@ -88,8 +126,13 @@ static timeline_t *timeline_of(guest_plan_t *plan)
 static void add_waiter(guest_plan_t *plan, uint32_t job, int partition,
 		       const reservation_t *reservation)
 {
-	waiter_t waiter = { .job = reservation, .tasks = 1 };
+	claim_t claim = claim_of(plan, job, partition);
+	waiter_t waiter = { .job = reservation,
+			    .tasks = 1,
+			    .can_recall = claim == CLAIM_RECALLS };
 
+	if (claim == CLAIM_NONE)
+		return;
 	ask_of(plan->sim->asks, job, partition, &plan->ask);
 	waiter.request = plan->ask.request;
 	waiter.request.limit = (time_t) ceil(plan->ask.limit);
@@ -130,18 +173,29 @@ static bool has_timeline(const guest_plan_t *plan)
 	       scheduler_has_queue(&plan->sim->scheduler, plan->zone);
 }
 
-void guest_plan_open(guest_plan_t *plan, const zone_t *zone)
+static bool is_same_stance(stance_t a, stance_t b)
+{
+	return a.can_be_recalled == b.can_be_recalled &&
+	       a.may_preempt == b.may_preempt &&
+	       (!stance_bends_plan(a) ||
+		(a.partition == b.partition && a.member->qos == b.member->qos));
+}
+
+void guest_plan_open(guest_plan_t *plan, stance_t stance)
 {
 	sim_t *sim = plan->sim;
+	const zone_t *zone = sim->partitions[stance.partition].nodes->zone;
 	backfill_t *backfill = &sim->scheduler.backfill;
 	time_t now = zone_time(sim->now);
 
 	if (plan->zone == zone && plan->opened_at == sim->now &&
+	    is_same_stance(plan->stance, stance) &&
 	    plan->changes == sim->scheduler.changes[zone->index])
 		return;
 	while (backfill_plan_more(backfill, zone, sim->now))
 		continue;
 	plan->zone = zone;
+	plan->stance = stance;
 	plan->backfill = backfill_plan(backfill, zone);
 	plan->opened_at = sim->now;
 	plan->changes = sim->scheduler.changes[zone->index];
@@ -161,6 +215,36 @@ time_t guest_plan_needed(const guest_plan_t *plan, int node)
 		       : NEVER;
 }
 
+time_t guest_plan_wanted(const guest_plan_t *plan, int node)
+{
+	return has_timeline(plan)
+		       ? timeline_wanted(plan->timelines[plan->zone->index],
+					 node)
+		       : NEVER;
+}
+
+/* The timeline knows only nodes that have room, so this is backfill's word. */
+const double *guest_plan_after_preemption(guest_plan_t *plan)
+{
+	plan->needed.count = 0;
+	for (int n = 0; n < plan->zone->table.node_count; n++)
+		*vector_push(plan->needed) = INFINITY;
+	vector_each (reservation, plan->backfill->reservations) {
+		const int *nodes = plan->backfill->nodes.items;
+
+		if (!is_firm(plan, reservation))
+			continue;
+		for (size_t i = 0; i < reservation->node_count; i++) {
+			double *needed =
+				&plan->needed.items
+					 [nodes[reservation->first_node + i]];
+
+			*needed = MIN(*needed, reservation->start);
+		}
+	}
+	return plan->needed.items;
+}
+
 /* The end windows */
 
 static int by_start(const void *left, const void *right)
@@ -178,7 +262,7 @@ static void list_starts(guest_plan_t *plan, int partition)
 	plan->starts.count = 0;
 	vector_each (reservation, plan->backfill->reservations)
 		if (reservation->partition == partition &&
-		    reservation->node_count)
+		    is_firm(plan, reservation))
 			*vector_push(plan->starts) =
 				(planned_t){ zone_time(reservation->start),
 					     reservation != last };
@@ -236,7 +320,7 @@ static void spare_windows_of(guest_plan_t *plan, int partition, double end,
 	list_endings(plan, nodes);
 	windows = (windows_t){ plan->endings.items, plan->endings.count,
 			       plan->starts.items, plan->starts.count,
-			       plan->sim->setup->site->backfill.window_step };
+			       plan->sim->site->backfill.window_step };
 	on_them = windows_stay(&windows, guest, true);
 	off_them = plan->zone->partitions.count == 1 ||
 		   windows_stay(&windows, guest, false);
@@ -250,7 +334,7 @@ static void spare_windows_of(guest_plan_t *plan, int partition, double end,
 void guest_plan_spare_windows(guest_plan_t *plan, double end,
 			      node_offers_t *offers)
 {
-	if (!plan->sim->setup->site->backfill.merges_ends ||
+	if (!plan->sim->site->backfill.merges_ends ||
 	    !plan->backfill->reservations.count)
 		return;
 	vector_each (index, plan->zone->partitions)

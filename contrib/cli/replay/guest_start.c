@@ -2,6 +2,7 @@
 
 #include "contrib/cli/replay/guest_plan.h"
 #include "model/gpu_room.h"
+#include "model/recall.h"
 
 enum {
 	REMEMBERED = 4096,
@@ -33,7 +34,9 @@ typedef struct {
 	const zone_partition_t *home;
 	const partition_view_t *view;
 	int allow;
-	double end; /* when the guest has surely left */
+	stance_t stance;
+	double end;	/* when the guest has surely left */
+	double horizon; /* until when no owner should want its nodes */
 } attempt_t;
 
 mover_t *mover_new(sim_t *sim, guest_terms_t *terms)
@@ -57,7 +60,7 @@ void mover_free(mover_t *mover)
 
 /* Refusals */
 
-static uint64_t key_of(const sim_t *sim, const entry_t *entry, int to)
+static uint64_t refusal_key(const sim_t *sim, const entry_t *entry, int to)
 {
 	uint64_t more = (uint64_t) (entry->queued.limit * 16) << 10 | to;
 
@@ -73,7 +76,7 @@ static uint64_t changes_in(const sim_t *sim, int partition)
 
 bool mover_has_refused(const mover_t *mover, const entry_t *entry, int to)
 {
-	uint64_t key = key_of(mover->sim, entry, to);
+	uint64_t key = refusal_key(mover->sim, entry, to);
 	const refusal_t *known = &mover->refusals[(key >> 32) % REMEMBERED];
 
 	return known->key == key &&
@@ -86,7 +89,7 @@ static void remember(mover_t *mover, const entry_t *entry, int to,
 		     reason_t reason)
 {
 	sim_t *sim = mover->sim;
-	refusal_t refusal = { key_of(sim, entry, to), changes_in(sim, to),
+	refusal_t refusal = { refusal_key(sim, entry, to), changes_in(sim, to),
 			      sim->now, INFINITY };
 	refusal_t *known = &mover->refusals[(refusal.key >> 32) % REMEMBERED];
 
@@ -118,6 +121,13 @@ static void keep_to_holes(const attempt_t *attempt, offer_t *offer)
 	offer->needed = (double) needed;
 }
 
+static void keep_to_unwanted(const attempt_t *attempt, offer_t *offer)
+{
+	if (guest_plan_wanted(attempt->mover->plan, offer->node) <
+	    zone_time(attempt->horizon))
+		offer->share.cpus = 0;
+}
+
 static resources_t room_for_guest(const attempt_t *attempt, int index,
 				  double gpus)
 {
@@ -131,7 +141,7 @@ static resources_t room_for_guest(const attempt_t *attempt, int index,
 		return free;
 	vector_each (other, attempt->zone->partitions) {
 		const site_partition_t *partition =
-			site_partition(sim->setup->site, *other);
+			site_partition(sim->site, *other);
 
 		if (!node_set_has(&sim->partitions[*other].nodes->nodes, index))
 			continue;
@@ -184,16 +194,17 @@ static reason_t find_nodes(const attempt_t *attempt)
 				 .nodes = ask->nodes };
 	const plan_t *plan = backfill_plan(backfill, attempt->zone);
 
-	guest_plan_open(mover->plan, attempt->zone);
 	if (plan_holes(plan) &&
 	    holes_until(plan_holes(plan), ask_width(ask)) < attempt->end)
 		return REASON_PLANNED;
-	search.needed = plan->needed;
+	search.needed =
+		stance_bends_plan(attempt->stance) ? NULL : plan->needed;
 	search.end = attempt->end;
 	node_offers_find(&mover->offers, attempt->zone, &search, true);
 	if (!request_met(&ask->request, &mover->offers.tally))
-		return scheduler_has_queue(&mover->sim->scheduler,
-					   attempt->zone)
+		return search.needed && scheduler_has_queue(
+						&mover->sim->scheduler,
+						attempt->zone)
 			       ? REASON_PLANNED
 			       : REASON_NO_NODES;
 	if (attempt->home->zone == attempt->zone &&
@@ -202,6 +213,8 @@ static reason_t find_nodes(const attempt_t *attempt)
 	if (scheduler_has_queue(&mover->sim->scheduler, attempt->zone) &&
 	    !sift(attempt, keep_to_holes))
 		return REASON_PLANNED;
+	if (attempt->stance.can_be_recalled && !sift(attempt, keep_to_unwanted))
+		return REASON_WANTED_BACK;
 	if (attempt->view->capacity.gpus > 0 &&
 	    !sift(attempt, leave_room_for_gpus))
 		return REASON_IDLE_GPUS;
@@ -268,8 +281,6 @@ static reason_t judge(const attempt_t *attempt, const placement_t *placement)
 			attempt->view, placement->total);
 	if (reason)
 		return reason;
-	if (!spares_idle_gpus(attempt, placement))
-		return REASON_IDLE_GPUS;
 	return spares_shared_limits(attempt, (tres_t){ placement->total,
 						       placement->count, 1 })
 		       ? REASON_NONE
@@ -310,12 +321,16 @@ static reason_t try_nodes(const attempt_t *attempt, const node_kind_t *kind,
 			  place_by_t by)
 {
 	mover_t *mover = attempt->mover;
+	placement_t *placement = &mover->start.placement;
 
 	choose_best(attempt, kind);
-	return place(&mover->start.placement, attempt->zone,
-		     &attempt->ask->request, &mover->chosen, by)
-		       ? judge(attempt, &mover->start.placement)
-		       : REASON_NO_NODES;
+	if (!place(placement, attempt->zone, &attempt->ask->request,
+		   &mover->chosen, by))
+		return REASON_NO_NODES;
+	return judge(attempt, placement)
+		       ?: spares_idle_gpus(attempt, placement)
+			  ? REASON_NONE
+			  : REASON_IDLE_GPUS;
 }
 
 /* If that is refused, it tries few nodes of each kind in turn. */
@@ -337,6 +352,28 @@ static reason_t allocate(const attempt_t *attempt)
 	return reason;
 }
 
+/* Idle room was for the try before this one, with its own checks. */
+static reason_t allocate_by_preemption(const attempt_t *attempt)
+{
+	mover_t *mover = attempt->mover;
+	const ask_t *ask = attempt->ask;
+	fitter_t *fitter = &mover->sim->fitter;
+	placement_t *placement = &mover->start.placement;
+	fit_terms_t terms = { .needed =
+				      guest_plan_after_preemption(mover->plan),
+			      .now = attempt->end - ask->limit };
+	reason_t reason = guest_queue_objection(
+		mover->terms, mover->start.entry, ask, attempt->allow);
+
+	if (reason)
+		return reason;
+	if (!attempt->stance.may_preempt ||
+	    !fit_now(fitter, ask, terms, placement) ||
+	    !fit_needs_victims(fitter, ask, placement))
+		return REASON_NO_NODES;
+	return judge(attempt, placement);
+}
+
 /* The move */
 
 static reason_t objection_at_home(sim_t *sim, entry_t *entry)
@@ -350,41 +387,80 @@ static reason_t objection_at_home(sim_t *sim, entry_t *entry)
 		    !limits_let_leave(&sim->limits, &ask))
 			return REASON_HOME_LIMIT;
 	}
-	return sim->setup->site->backfill.interval > 0 &&
+	return sim->site->backfill.interval > 0 &&
 			       backfill_would_start(&sim->scheduler.backfill,
 						    entry, sim->now)
 		       ? REASON_STARTS_AT_HOME
 		       : REASON_NONE;
 }
 
+reason_t mover_check(mover_t *mover, const move_t *move, start_t *start)
+{
+	sim_t *sim = mover->sim;
+	reason_t reason;
+
+	start->entry = waiting_entry(&sim->waiting, move->job->id, move->from);
+	if ((reason = guest_lasting_objection(mover->terms, start->entry,
+					      move->to, &start->ask)) ||
+	    (reason = objection_at_home(sim, start->entry)))
+		return reason;
+	if (guest_is_at_risk(&start->ask, move_allowance(sim, move)))
+		return REASON_PREEMPTIBLE;
+	return limits_obstacle(&sim->limits, &start->ask) ? REASON_LIMIT
+							  : REASON_NONE;
+}
+
+static attempt_t attempt_of(mover_t *mover, const move_t *move,
+			    const partition_view_t *view)
+{
+	const sim_t *sim = mover->sim;
+	const ask_t *ask = &mover->start.ask;
+	int allow = move_allowance(sim, move);
+
+	return (attempt_t){
+		.mover = mover,
+		.ask = ask,
+		.zone = sim->partitions[move->to].nodes->zone,
+		.home = sim->partitions[move->from].nodes,
+		.view = view,
+		.allow = allow,
+		.stance = { ask->member, ask->partition,
+			    guest_can_be_recalled(sim->site, ask, allow),
+			    allow & ALLOW_PREEMPT && ask->may_preempt },
+		.end = sim->now + ask->limit +
+		       guest_margin(sim->site, ask->partition),
+		.horizon = sim->now + recall_horizon(move->job),
+	};
+}
+
+/* Whether the rule has no other way left to ask for the same job. */
+static bool is_last_try(const move_t *move, const partition_view_t *view,
+			reason_t reason)
+{
+	return !(rule_allowance_for(reason) & move->withheld) &&
+	       (move->way == WAY_PREEMPT || view->preemptable.cpus <= 0);
+}
+
 reason_t mover_try(mover_t *mover, const move_t *move,
 		   const partition_view_t *view)
 {
-	sim_t *sim = mover->sim;
 	start_t *start = &mover->start;
-	const sim_partition_t *receiver = &sim->partitions[move->to];
-	attempt_t attempt = { .mover = mover,
-			      .ask = &start->ask,
-			      .zone = receiver->nodes->zone,
-			      .home = sim->partitions[move->from].nodes,
-			      .view = view,
-			      .allow = receiver->settings->allow &
-				       ~move->withheld };
-	reason_t reason;
+	reason_t reason = mover_check(mover, move, start);
+	attempt_t attempt;
 
-	start->entry = waiting_entry(&sim->waiting, move->job->id);
-	if ((reason = objection_at_home(sim, start->entry)))
+	if (reason)
 		return reason;
-	ask_of(sim->asks, move->job->id, move->to, &start->ask);
-	if (limits_obstacle(&sim->limits, &start->ask))
-		return REASON_LIMIT;
-	attempt.end = sim->now + start->ask.limit +
-		      guest_margin(sim->setup->site, move->to);
-	if (!(reason = find_nodes(&attempt)) &&
-	    !(reason = allocate(&attempt))) {
-		start->keeps_plan = true;
-		sim_start(sim, start);
-	} else if (!(rule_allowance_for(reason) & move->withheld)) {
+	attempt = attempt_of(mover, move, view);
+	guest_plan_open(mover->plan, attempt.stance);
+	if (move->way == WAY_PREEMPT)
+		reason = allocate_by_preemption(&attempt);
+	else
+		reason = find_nodes(&attempt) ?: allocate(&attempt);
+	if (!reason) {
+		start->keeps_plan = !stance_bends_plan(attempt.stance);
+		mover->sim->result->queued_twice += move->way == WAY_PREEMPT;
+		sim_start(mover->sim, start);
+	} else if (is_last_try(move, view, reason)) {
 		remember(mover, start->entry, move->to, reason);
 	}
 	return reason;

@@ -19,9 +19,15 @@ typedef struct {
 	reason_t reason;
 } known_verdict_t;
 
+typedef struct {
+	doors_t doors;
+	bool recalls;
+} receiver_t;
+
 struct guest_terms {
 	const sim_t *sim;
 	const site_t *site;
+	receiver_t *receivers;
 	node_offers_t offers;
 	placement_t placement;
 	known_home_t homes[REMEMBERED];
@@ -33,7 +39,11 @@ guest_terms_t *guest_terms_new(const sim_t *sim)
 	guest_terms_t *terms = g_new0(guest_terms_t, 1);
 
 	terms->sim = sim;
-	terms->site = sim->setup->site;
+	terms->site = sim->site;
+	terms->receivers = g_new0(receiver_t, sim->partition_count);
+	for (int i = 0; i < sim->partition_count; i++)
+		terms->receivers[i].doors =
+			doors_of(sim->site, sim->setup->settings, i);
 	return terms;
 }
 
@@ -41,16 +51,27 @@ void guest_terms_free(guest_terms_t *terms)
 {
 	g_free(terms->offers.items);
 	g_free(terms->placement.items);
+	g_free(terms->receivers);
 	g_free(terms);
 }
 
-bool guest_is_pinned(const sim_t *sim, uint32_t job)
+doors_t guest_doors(const guest_terms_t *terms, int to)
+{
+	return terms->receivers[to].doors;
+}
+
+bool guests_are_recalled(const guest_terms_t *terms, int to)
+{
+	return terms->receivers[to].recalls;
+}
+
+bool guest_is_pinned(const sim_t *sim, const entry_t *entry)
 {
 	const trace_t *trace = sim->setup->trace;
-	const trace_job_t *record = &sim->jobs[job];
+	const trace_job_t *record = &sim->jobs[entry->queued.job];
 	const trace_owner_t *owner = trace_owner(trace, record);
 	const partition_settings_t *home =
-		sim->partitions[record->home].settings;
+		sim->partitions[entry->partition].settings;
 
 	return settings_list_has(home->skip_users, owner->user) ||
 	       settings_list_has(home->skip_accounts, owner->account) ||
@@ -147,7 +168,7 @@ static reason_t harm_of(guest_terms_t *terms, uint32_t job, guest_share_t share,
 		.reason;
 }
 
-static bool is_at_risk(const ask_t *ask, int allow)
+bool guest_is_at_risk(const ask_t *ask, int allow)
 {
 	risk_t risk = allow & ALLOW_PREEMPTIBLE ? ask->member->allowed_risk
 						: ask->member->risk;
@@ -155,11 +176,17 @@ static bool is_at_risk(const ask_t *ask, int allow)
 	return risk != RISK_NONE && risk != RISK_ALLOWED;
 }
 
+bool guest_can_be_recalled(const site_t *site, const ask_t *ask, int allow)
+{
+	return allow & ALLOW_PREEMPTIBLE && ask->member->is_threatened &&
+	       ask->member->fate != FATE_SUSPENDED && !site->exempts_for_a_time;
+}
+
 /* Pools have no bills, cores or memory that could differ from home's. */
 reason_t guest_objection(guest_terms_t *terms, const ask_t *ask,
 			 const placement_t *placement, int allow)
 {
-	if (is_at_risk(ask, allow))
+	if (guest_is_at_risk(ask, allow))
 		return REASON_PREEMPTIBLE;
 	return terms->site->has_real_nodes
 		       ? harm_of(terms, ask->job,
@@ -192,12 +219,10 @@ static bool has_other_nodes(const ask_t *ask, const zone_t *zone,
 	return zone != home->zone;
 }
 
-static reason_t judge(guest_terms_t *terms, const ask_t *ask)
+static reason_t judge(guest_terms_t *terms, int from, const ask_t *ask)
 {
 	const sim_t *sim = terms->sim;
-	const trace_job_t *record = &sim->jobs[ask->job];
-	const site_partition_t *home =
-		site_partition(terms->site, record->home);
+	const site_partition_t *home = site_partition(terms->site, from);
 	const site_partition_t *receiver =
 		site_partition(terms->site, ask->partition);
 	int allow = sim->partitions[ask->partition].settings->allow;
@@ -208,33 +233,124 @@ static reason_t judge(guest_terms_t *terms, const ask_t *ask)
 		return REASON_HIDDEN;
 	if (receiver->overtime < home->overtime)
 		return REASON_TIME_LIMIT;
-	if (is_at_risk(ask, allow))
+	if (guest_is_at_risk(ask, allow))
 		return REASON_PREEMPTIBLE;
 	return terms->site->has_real_nodes
 		       ? harm_on_best_kind(terms, ask, allow)
 		       : REASON_NONE;
 }
 
-reason_t guest_lasting_objection(guest_terms_t *terms, uint32_t job, int to)
+static reason_t door_objection(guest_terms_t *terms, int from, const ask_t *ask)
 {
 	const sim_t *sim = terms->sim;
-	const trace_job_t *record = &sim->jobs[job];
-	uint64_t key = asks_shape(record) + ((uint64_t) to << 32);
+	uint64_t key = asks_shape(&sim->jobs[ask->job]) +
+		       ((uint64_t) ask->partition << 32) +
+		       ((uint64_t) from << 48);
 	known_verdict_t *known = &terms->verdicts[(key >> 32) % REMEMBERED];
-	ask_t ask;
 
-	ask_of(sim->asks, job, to, &ask);
 	/* First, since nothing else would then be worth changing. */
-	if (ask.refusal != REASON_FEATURES &&
-	    !has_other_nodes(&ask, zone_of(terms, &ask),
-			     sim->partitions[record->home].nodes))
+	if (ask->refusal != REASON_FEATURES &&
+	    !has_other_nodes(ask, zone_of(terms, ask),
+			     sim->partitions[from].nodes))
 		return REASON_SAME_NODES;
-	if (ask.refusal)
-		return ask.refusal;
-	if (asks_limit(sim->asks, job) >
-	    sim->partitions[to].settings->max_guest_time)
+	if (ask->refusal)
+		return ask->refusal;
+	if (asks_limit(sim->asks, ask->job) >
+	    sim->partitions[ask->partition].settings->max_guest_time)
 		return REASON_GUEST_TIME;
 	if (!known->is_known || known->key != key)
-		*known = (known_verdict_t){ key, true, judge(terms, &ask) };
+		*known =
+			(known_verdict_t){ key, true, judge(terms, from, ask) };
 	return known->reason;
+}
+
+reason_t guest_lasting_objection(guest_terms_t *terms, const entry_t *entry,
+				 int to, ask_t *by_door)
+{
+	const sim_t *sim = terms->sim;
+	receiver_t *receiver = &terms->receivers[to];
+	const partition_settings_t *lender = sim->partitions[to].settings;
+	reason_t first = REASON_GUEST_PARTITION;
+
+	if (!sim_is_guest(sim, entry->queued.job, to))
+		return REASON_MULTI_PARTITION;
+	if (lender->via && site_partition(terms->site, to)->is_down)
+		return REASON_RECEIVER_DOWN;
+	for (int i = 0; i < receiver->doors.count; i++) {
+		reason_t reason;
+
+		ask_of(sim->asks, entry->queued.job, receiver->doors.first + i,
+		       by_door);
+		reason = door_objection(terms, entry->partition, by_door);
+		if (!reason) {
+			receiver->recalls |= guest_can_be_recalled(
+				terms->site, by_door, lender->allow);
+			return REASON_NONE;
+		}
+		first = i ? first : reason;
+	}
+	return first;
+}
+
+static bool is_placed_alike(const site_partition_t *a,
+			    const site_partition_t *b, const ask_t *ask)
+{
+	return a->whole_nodes == b->whole_nodes &&
+	       a->forces_sharing == b->forces_sharing &&
+	       (ask->request.total.gpus <= 0 ||
+		(a->cpus_per_gpu == b->cpus_per_gpu &&
+		 a->memory_per_gpu == b->memory_per_gpu));
+}
+
+/* Slurm would start it on home's own nodes in the other partition's name. */
+static bool competes_with_home(const guest_terms_t *terms, const entry_t *entry,
+			       const ask_t *ask)
+{
+	const zone_partition_t *home =
+		terms->sim->partitions[entry->partition].nodes;
+	const zone_partition_t *door =
+		terms->sim->partitions[ask->partition].nodes;
+	const node_set_t *nodes =
+		site_partition(terms->site, ask->partition)->tier > entry->tier
+			? &door->nodes
+			: ask->nodes;
+
+	for (int i = 0; door->zone == home->zone && i < nodes->word_count; i++)
+		if (nodes->words[i] & home->nodes.words[i])
+			return true;
+	return false;
+}
+
+static reason_t harm_on_worst_kind(guest_terms_t *terms, const ask_t *ask,
+				   int allow)
+{
+	reason_t reason = REASON_NONE;
+	guest_share_t share;
+	size_t count;
+	const sample_t *samples =
+		asks_samples(terms->sim->asks, ask->partition, &count);
+
+	for (size_t i = 0; !reason && i < count; i++)
+		if (share_on_kind(terms, ask, samples[i].node, &share))
+			reason = harm_of(terms, ask->job, share, allow);
+	return reason;
+}
+
+reason_t guest_queue_objection(guest_terms_t *terms, const entry_t *entry,
+			       const ask_t *ask, int allow)
+{
+	if (entry->homes > 1)
+		return REASON_MULTI_PARTITION;
+	if (!is_placed_alike(site_partition(terms->site, entry->partition),
+			     site_partition(terms->site, ask->partition), ask))
+		return REASON_ISOLATION;
+	if (ask->member->association != entry->member->association)
+		return REASON_ASSOCIATION;
+	if (competes_with_home(terms, entry, ask))
+		return REASON_SAME_NODES;
+	if (guest_is_at_risk(ask, allow))
+		return REASON_PREEMPTIBLE;
+	return terms->site->has_real_nodes
+		       ? harm_on_worst_kind(terms, ask, allow)
+		       : REASON_NONE;
 }

@@ -1,6 +1,7 @@
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/comparison.c contrib/cli/replay/comparison.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/dispatchers.c contrib/cli/replay/dispatchers.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/dispatchers_batch.c
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/doors.c contrib/cli/replay/doors.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/generate.c contrib/cli/replay/generate.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/generate_fork_join.c
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/guest_plan.c contrib/cli/replay/guest_plan.h
@@ -21,6 +22,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/replay/replay_command.c contrib/cli
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/report.c contrib/cli/replay/report.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/report_charts.c contrib/cli/replay/report_charts.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/route_tally.c contrib/cli/replay/route_tally.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/replay/second_queue.c contrib/cli/replay/second_queue.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/site_choice.c contrib/cli/replay/site_choice.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/sizes.c contrib/cli/replay/sizes.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/replay/sizes_cluster.c

@@ -19,7 +19,8 @@ struct openings {
 	const mover_t *mover;
 	route_tally_t *routes;
 	donor_t *donors;
-	VECTOR(int) roomy; /* receivers */
+	VECTOR(int) roomy;	  /* receivers */
+	resources_t *preemptable; /* by receiver */
 
 	/* The donor at hand */
 	int donor;
@@ -39,15 +40,15 @@ static void find_routes(void *context, entry_t *entry)
 	const sim_t *sim = openings->sim;
 	const partition_settings_t *home =
 		sim->partitions[entry->partition].settings;
-	bool is_pinned =
-		home->give_count && guest_is_pinned(sim, entry->queued.job);
+	bool is_pinned = home->give_count && guest_is_pinned(sim, entry);
+	ask_t ask;
 
 	for (int i = 0; i < home->give_count; i++) {
 		int to = home->give[i];
-		reason_t reason = is_pinned ? REASON_OPTED_OUT
-					    : guest_lasting_objection(
-						      openings->terms,
-						      entry->queued.job, to);
+		reason_t reason =
+			is_pinned ? REASON_OPTED_OUT
+				  : guest_lasting_objection(openings->terms,
+							    entry, to, &ask);
 
 		route_note_job(openings->routes, entry->partition, to, reason);
 		if (!reason)
@@ -66,6 +67,8 @@ openings_t *openings_new(sim_t *sim, guest_terms_t *terms, const mover_t *mover,
 			      .terms = terms,
 			      .mover = mover,
 			      .routes = routes,
+			      .preemptable =
+				      g_new0(resources_t, sim->partition_count),
 			      .donors = g_new0(donor_t, sim->partition_count) };
 	sim->waiting.newcomers = (newcomer_listener_t){ find_routes, openings };
 	return openings;
@@ -74,14 +77,60 @@ openings_t *openings_new(sim_t *sim, guest_terms_t *terms, const mover_t *mover,
 void openings_free(openings_t *openings)
 {
 	g_free(openings->donors);
+	g_free(openings->preemptable);
 	g_free(openings->roomy.items);
 	g_free(openings->open.items);
 	g_free(openings);
 }
 
-static double free_cpus(const sim_partition_t *partition)
+/* By QOS it depends on the guest, so there all that yield count. */
+static bool yields_to_guests(const openings_t *openings, uint32_t job, int to)
 {
-	return partition->cpus - partition->nodes->used.cpus;
+	const sim_t *sim = openings->sim;
+	doors_t doors = guest_doors(openings->terms, to);
+
+	for (int i = doors.first; i < doors.first + doors.count; i++)
+		if (sim->site->preemption == PREEMPT_BY_QOS ||
+		    site_partition(sim->site, i)->tier >
+			    site_partition(sim->site, sim->runs_in[job])->tier)
+			return true;
+	return false;
+}
+
+static resources_t count_preemptable(const openings_t *openings, int to)
+{
+	const sim_partition_t *receiver = &openings->sim->partitions[to];
+	const zone_t *zone = receiver->nodes->zone;
+	resources_t sum = { 0 };
+
+	if (!(receiver->settings->allow & ALLOW_PREEMPT))
+		return sum;
+	node_set_each (node, &zone->yielding) {
+		if (!node_set_has(&receiver->nodes->nodes, node))
+			continue;
+		zone_each_part_on (index, zone, node) {
+			const node_job_t *held = &zone->table.jobs.items[index];
+			const part_t *part = &zone->parts.items[index];
+
+			if (part->yields && !held->is_guest &&
+			    yields_to_guests(openings, part->job, to))
+				sum = resources_add(sum, held->amount);
+		}
+	}
+	return sum;
+}
+
+resources_t openings_preemptable(const openings_t *openings, int to)
+{
+	return openings->preemptable[to];
+}
+
+static double free_cpus(const openings_t *openings, int to)
+{
+	const sim_partition_t *partition = &openings->sim->partitions[to];
+
+	return partition->cpus - partition->nodes->used.cpus +
+	       openings->preemptable[to].cpus;
 }
 
 bool openings_begin(openings_t *openings)
@@ -90,23 +139,38 @@ bool openings_begin(openings_t *openings)
 
 	openings->roomy.count = 0;
 	for (int i = 0; sim->waiting.entry_count && i < sim->partition_count;
-	     i++)
-		if (sim->partitions[i].settings->take_count &&
-		    free_cpus(&sim->partitions[i]) > 0 &&
+	     i++) {
+		if (!sim->partitions[i].settings->take_count)
+			continue;
+		openings->preemptable[i] = count_preemptable(openings, i);
+		if (free_cpus(openings, i) > 0 &&
 		    !scheduler_awaits_cycle(&sim->scheduler,
 					    sim->partitions[i].nodes->zone))
 			*vector_push(openings->roomy) = i;
+	}
 	return openings->roomy.count;
+}
+
+/* Otherwise backfill's plan may keep nodes that a guest could have. */
+static bool needs_a_hole(const openings_t *openings, int to)
+{
+	const sim_t *sim = openings->sim;
+
+	return !guests_are_recalled(openings->terms, to) &&
+	       !(sim->partitions[to].settings->allow & ALLOW_PREEMPT &&
+		 sim->site->preemption != PREEMPT_NEVER);
 }
 
 static opening_t opening_in(const openings_t *openings, int receiver)
 {
 	sim_t *sim = openings->sim;
+	doors_t doors = guest_doors(openings->terms, receiver);
 	opening_t opening =
 		backfill_opening(&sim->scheduler.backfill, receiver, sim->now);
 
 	/* A guest that may overrun without end fits only an endless hole. */
-	opening.now += MIN(guest_margin(sim->setup->site, receiver), 1e12);
+	if (doors.count == 1)
+		opening.now += MIN(guest_margin(sim->site, doors.first), 1e12);
 	return opening;
 }
 
@@ -136,6 +200,7 @@ static bool narrow_holes(const openings_t *openings, int receiver)
 
 	/* Planning could park a job of the queue that is being walked. */
 	if (!scheduler_has_queue(&sim->scheduler, zone) ||
+	    !needs_a_hole(openings, receiver) ||
 	    zone == sim->partitions[openings->donor].nodes->zone)
 		return false;
 	while (plan->version == version)
@@ -147,7 +212,7 @@ static bool narrow_holes(const openings_t *openings, int receiver)
 static bool may_take_any(const openings_t *openings, const queue_t *queue,
 			 int to)
 {
-	if (queue->length < LONG_QUEUE)
+	if (queue->length < LONG_QUEUE || !needs_a_hole(openings, to))
 		return true;
 	for (;;) {
 		opening_t opening = opening_in(openings, to);
@@ -180,12 +245,12 @@ double openings_for(openings_t *openings, int from)
 
 		if (route_place(openings->routes, from, to) < 0 ||
 		    !(donor->routes & bit_of(openings, from, to)) ||
-		    free_cpus(&sim->partitions[to]) < narrowest ||
+		    free_cpus(openings, to) < narrowest ||
 		    !may_take_any(openings, queue, to))
 			continue;
 		*vector_push(openings->open) = to;
 		openings->open_routes |= bit_of(openings, from, to);
-		cpus += free_cpus(&sim->partitions[to]);
+		cpus += free_cpus(openings, to);
 	}
 	return cpus;
 }
@@ -193,8 +258,11 @@ double openings_for(openings_t *openings, int from)
 static bool fits_a_hole(const openings_t *openings, const entry_t *entry,
 			int to)
 {
-	opening_t opening = opening_in(openings, to);
+	opening_t opening;
 
+	if (!needs_a_hole(openings, to))
+		return true;
+	opening = opening_in(openings, to);
 	return opening_fits(&opening, &entry->queued);
 }
 
@@ -203,8 +271,7 @@ static bool admits(openings_t *openings, const entry_t *entry, int to)
 	route_result_t *route;
 	bool fits;
 
-	if (entry->queued.width.cpus >
-		    free_cpus(&openings->sim->partitions[to]) ||
+	if (entry->queued.width.cpus > free_cpus(openings, to) ||
 	    !(entry->routes & bit_of(openings, entry->partition, to)) ||
 	    !fits_a_hole(openings, entry, to) ||
 	    mover_has_refused(openings->mover, entry, to))
@@ -232,8 +299,9 @@ bool openings_admit(openings_t *openings, const entry_t *entry)
 
 reason_t openings_objection(openings_t *openings, const entry_t *entry, int to)
 {
+	ask_t ask;
 	reason_t reason =
-		guest_lasting_objection(openings->terms, entry->queued.job, to);
+		guest_lasting_objection(openings->terms, entry, to, &ask);
 
 	if (reason)
 		return reason;

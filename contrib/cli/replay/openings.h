@@ -26,6 +26,9 @@ void openings_free(openings_t *openings);
  */
 bool openings_begin(openings_t *openings);
 
+/* What guests may preempt there, as of then. */
+resources_t openings_preemptable(const openings_t *openings, int to);
+
 /* Turns to a donor. Returns the CPUs that its jobs might have of those. */
 double openings_for(openings_t *openings, int donor);
 

@@ -47,6 +47,12 @@ static json_object *policies_of(const comparison_t *comparison)
 		add(policy, "prediction_error",
 		    table_json_number(summary->prediction_error));
 		add_count(policy, "preemptions", summary->preemptions);
+		add_count(policy, "recalls", summary->recalls);
+		add(policy, "lost_work", table_json_number(summary->lost_work));
+		add(policy, "queued_twice_share",
+		    table_json_number(summary->queued_twice_share));
+		add_count(policy, "most_queued_twice",
+			  summary->most_queued_twice);
 		add(policy, "partitions",
 		    rows_of(comparison_partitions(comparison, i)));
 		add(policy, "by_width", rows_of(comparison_widths(summary)));

@@ -60,8 +60,6 @@ static void print_policy(const comparison_t *comparison, size_t index,
 		"%s: %s\n", outcome->policy->name, outcome->policy->summary);
 
 	print_table(heading, comparison_partitions(comparison, index), out);
-	if (summary->preemptions)
-		fprintf(out, "Preemptions: %zu\n", summary->preemptions);
 	if (outcome->policy->predicts && summary->all.jobs)
 		fprintf(out,
 			"Predicted run times are off by a factor of %.2f on "
@@ -101,5 +99,7 @@ void comparison_print(const comparison_t *comparison, const char *offer,
 			   offer, out);
 	print_table("Mean waits:\n", comparison_classes(comparison), out);
 	print_table("Jobs with GPUs:\n", comparison_gpus(comparison), out);
+	print_table("Preemption and second queues:\n",
+		    comparison_costs(comparison), out);
 	print_table("", comparison_policies(comparison), out);
 }

@@ -105,6 +105,21 @@ settings_t *params_parse(const char *params, const GPtrArray *names)
 			      (int) names->len, (listener_t){ complain, NULL });
 }
 
+static void complain_but_of_via(void *context, complaint_t kind,
+				const char *text)
+{
+	if (kind != COMPLAINT_WARNING ||
+	    !g_str_has_prefix(text, "spillway_via: no partition"))
+		complain(context, kind, text);
+}
+
+settings_t *params_parse_for_pools(const char *params, const GPtrArray *names)
+{
+	return settings_parse(params, (const char *const *) names->pdata,
+			      (int) names->len,
+			      (listener_t){ complain_but_of_via, NULL });
+}
+
 /* `spillway check` may object to one that no job has shown to be open. */
 static bool is_of_use(const route_result_t *route, bool is_checked)
 {

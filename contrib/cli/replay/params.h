@@ -23,6 +23,9 @@ char *params_with_group(const char *params, const GPtrArray *names);
 /* Prints any warnings. Returns NULL after it has reported wrong usage. */
 settings_t *params_parse(const char *params, const GPtrArray *names);
 
+/* The same with no slurm.conf, so that any guest partition may be missing. */
+settings_t *params_parse_for_pools(const char *params, const GPtrArray *names);
+
 /*
  * The same options for slurm.conf, with only those of the routes that are of
  * use. routes is route_result_t, or NULL. Returns NULL if none is left.

@@ -4,6 +4,7 @@
 
 #include "contrib/cli/engine/policy.h"
 
-extern const policy_t policy_none, policy_multi, policy_multi_short;
+extern const policy_t policy_none, policy_multi, policy_multi_short,
+	policy_scavenger;
 
 #endif

@@ -1,9 +1,12 @@
 #include "contrib/cli/replay/policy_spillway.h"
 
-#include "contrib/cli/replay/snapshot.h"
+#include "contrib/cli/replay/second_queue.h"
 #include "model/tuner.h"
 
 #define PROBE_COST 0.001
+
+/* How often a guest is tried again while the owners may want the room back. */
+#define RECALL_RETRY_SECONDS 600
 
 typedef struct {
 	sim_t *sim;
@@ -13,6 +16,7 @@ typedef struct {
 	mover_t *mover;
 	openings_t *openings;
 	snapshot_t *snapshot;
+	second_queue_t second_queue;
 	partition_view_t *views; /* the snapshot's */
 	tuned_partition_t *tuned;
 	GQueue *newcomers; /* per partition: jobs that may be within move_cost
@@ -57,7 +61,13 @@ static void begin(sim_t *sim)
 	host->mover = mover_new(sim, host->terms);
 	host->openings =
 		openings_new(sim, host->terms, host->mover, &host->routes);
-	host->snapshot = snapshot_new(sim, host->openings);
+	host->snapshot = snapshot_new(sim, host->terms, host->openings);
+	host->second_queue = (second_queue_t){ .sim = sim,
+					       .terms = host->terms,
+					       .mover = host->mover,
+					       .snapshot = host->snapshot,
+					       .routes = &host->routes };
+	second_queue_init(&host->second_queue);
 	host->views = snapshot_views(host->snapshot);
 	host->newcomers = g_new0(GQueue, count);
 	host->tuned = g_new0(tuned_partition_t, count);
@@ -85,6 +95,7 @@ static void end(sim_t *sim)
 	for (int i = 0; i < sim->partition_count; i++)
 		g_queue_clear(&host->newcomers[i]);
 	rule_free(host->rule);
+	second_queue_destroy(&host->second_queue);
 	snapshot_free(host->snapshot);
 	openings_free(host->openings);
 	mover_free(host->mover);
@@ -134,7 +145,8 @@ static reason_t start_guest(void *context, const move_t *move)
 	sim_t *sim = host->sim;
 	route_result_t *route = route_of(&host->routes, move->from, move->to);
 	reason_t reason = openings_objection(
-		host->openings, waiting_entry(&sim->waiting, move->job->id),
+		host->openings,
+		waiting_entry(&sim->waiting, move->job->id, move->from),
 		move->to);
 
 	if (reason)
@@ -145,8 +157,10 @@ static reason_t start_guest(void *context, const move_t *move)
 		return reason;
 	}
 	route->moved++;
-	/* The rule knows of no shared nodes, nor of an array's next task. */
+	/* The rule knows of no shared nodes, other homes or next task of an
+	 * array. */
 	host->is_stale =
+		move->job->homes > 1 ||
 		sim->partitions[move->to].nodes->zone->partitions.count > 1 ||
 		sim->jobs[move->job->id].array;
 	return REASON_NONE;
@@ -183,6 +197,16 @@ static void book_pass(host_t *host, int index)
 	}
 }
 
+static void book_retry(host_t *host)
+{
+	sim_t *sim = host->sim;
+
+	for (int i = 0; sim->events.count && i < sim->partition_count; i++)
+		if (host->views[i].recalls)
+			sim->alarm = MIN(sim->alarm,
+					 sim->now + RECALL_RETRY_SECONDS);
+}
+
 static void settled(sim_t *sim)
 {
 	host_t *host = sim->state;
@@ -193,10 +217,13 @@ static void settled(sim_t *sim)
 	       snapshot_take(host->snapshot, host->has_hysteresis)) {
 		host->is_stale = false;
 		rule_pass(host->rule, host->views, sim->now, &hooks);
+		book_retry(host);
 		if (!ends_pass(host))
 			break;
 		sim_settle(sim);
 	}
+	if (sim->setup->settings->mode == MODE_ON)
+		second_queue_poll(&host->second_queue);
 	for (int i = 0; i < sim->partition_count; i++)
 		book_pass(host, i);
 }
@@ -205,6 +232,8 @@ const policy_t policy_spillway = {
 	.name = "spillway",
 	.summary = "the plugin's own rule, tuner and predictor",
 	.predicts = true,
+	.keeps_age = true,
+	.add_partitions = doors_add,
 	.begin = begin,
 	.end = end,
 	.arrive = arrive,

@@ -12,6 +12,7 @@ const policy_t *const policy_table[] = {
 	&policy_none,
 	&policy_multi,
 	&policy_multi_short,
+	&policy_scavenger,
 	&policy_arrival,
 	&policy_spillway,
 	&policy_random,

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "contrib/cli/command.h"
+#include "contrib/cli/replay/doors.h"
 #include "contrib/cli/replay/output.h"
 #include "contrib/cli/replay/site_choice.h"
 #include "contrib/cli/replay/verdict.h"
@@ -304,10 +305,12 @@ static int replay_trace(const options_t *options, const GPtrArray *policies,
 	for (int i = 0; i < (int) site->partitions->len; i++)
 		g_ptr_array_add(names, (char *) site_partition(site, i)->name);
 	params = params_with_group(site->params, names);
-	settings = params_parse(params, names);
+	settings = site->has_real_nodes ? params_parse(params, names)
+					: params_parse_for_pools(params, names);
 	if (!settings)
 		return STATUS_USAGE;
 	warn_of_exemptions(settings);
+	doors_add_note(site, settings);
 	setup.site = site;
 	setup.settings = settings;
 	if (isatty(STDERR_FILENO))

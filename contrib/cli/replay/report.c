@@ -202,6 +202,8 @@ static void put_page(page_t *page)
 	put_text(page, "<p class=\"note\">", source, "</p>\n");
 	put_verdict(page);
 	put_table(page, "", comparison_policies(comparison));
+	put_table(page, "<h2>Preemption and second queues</h2>\n",
+		  comparison_costs(comparison));
 	put_table(page, "<h2>The history beside the simulation</h2>\n",
 		  comparison_recorded(comparison));
 	put_configuration(page);

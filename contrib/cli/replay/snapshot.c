@@ -1,5 +1,7 @@
 #include "contrib/cli/replay/snapshot.h"
 
+#include "model/patience.h"
+
 enum {
 	REMEMBERED_GUESSES = 65536
 };
@@ -8,7 +10,7 @@ enum {
 typedef struct {
 	uint32_t job, version;
 	float predicted;
-	bool valid;
+	bool informed, valid;
 } memo_t;
 
 typedef struct {
@@ -20,6 +22,7 @@ typedef VECTOR(waiting_job_t) shown_t;
 
 struct snapshot {
 	sim_t *sim;
+	const guest_terms_t *terms;
 	openings_t *openings;
 	partition_view_t *views;
 	shown_t *shown;		/* per partition: its view's queue */
@@ -37,11 +40,13 @@ static resources_t price_in(const site_t *site, int partition)
 	return price;
 }
 
-snapshot_t *snapshot_new(sim_t *sim, openings_t *openings)
+snapshot_t *snapshot_new(sim_t *sim, const guest_terms_t *terms,
+			 openings_t *openings)
 {
 	snapshot_t *snapshot = g_new0(snapshot_t, 1);
 
 	snapshot->sim = sim;
+	snapshot->terms = terms;
 	snapshot->openings = openings;
 	snapshot->views = g_new0(partition_view_t, sim->partition_count);
 	snapshot->shown = g_new0(shown_t, sim->partition_count);
@@ -51,7 +56,8 @@ snapshot_t *snapshot_new(sim_t *sim, openings_t *openings)
 		snapshot->views[i] = (partition_view_t){
 			.up = sim->partitions[i].cpus > 0,
 			.capacity = sim->partitions[i].nodes->size,
-			.price = price_in(sim->setup->site, i),
+			.price = price_in(sim->site,
+					  guest_doors(terms, i).first),
 		};
 	return snapshot;
 }
@@ -98,12 +104,13 @@ void snapshot_submitted(snapshot_t *snapshot, uint32_t job)
 		snapshot->memos[like % REMEMBERED_GUESSES] =
 			(memo_t){ like,
 				  guesser_version(sim->guesser, record->user),
-				  sim_predicted(sim, job), true };
+				  sim_predicted(sim, job),
+				  guesser_knows(sim->guesser, record), true };
 	snapshot->views[record->home].last_submitted = sim->now;
 	*last = job + 1;
 }
 
-static float predict(snapshot_t *snapshot, uint32_t job)
+static const memo_t *predict(snapshot_t *snapshot, uint32_t job)
 {
 	const sim_t *sim = snapshot->sim;
 	uint32_t like = snapshot->kin[job].first_like;
@@ -113,24 +120,31 @@ static float predict(snapshot_t *snapshot, uint32_t job)
 	if (!memo->valid || memo->job != like || memo->version != version)
 		*memo = (memo_t){ like, version,
 				  guesser_guess(sim->guesser, &sim->jobs[like]),
+				  guesser_knows(sim->guesser, &sim->jobs[like]),
 				  true };
-	return memo->predicted;
+	return memo;
 }
 
 static void show_job(snapshot_t *snapshot, shown_t *shown, const entry_t *entry)
 {
 	uint32_t job = entry->queued.job;
 	double submit = snapshot->sim->jobs[job].submit;
+	const memo_t *guess = predict(snapshot, job);
 
 	*vector_push(*shown) = (waiting_job_t){
 		.need = entry_need(entry),
 		.eligible = submit,
 		.limit = entry->queued.limit,
-		.predicted = predict(snapshot, job),
+		.predicted = guess->predicted,
 		.standing = waiting_standing(&snapshot->sim->waiting, entry),
 		.peers = snapshot->kin[job].peers,
 		.id = job,
 		.tasks = 1,
+		.homes = MIN(entry->homes, UINT8_MAX),
+		.recalls = sim_recalls(snapshot->sim, job),
+		.informed = guess->informed,
+		.queued_twice =
+			waiting_has_second(&snapshot->sim->waiting, job),
 		.failed_at_home = true,
 		.offered = submit < snapshot->sim->now,
 	};
@@ -188,8 +202,9 @@ static stretch_t show_front(snapshot_t *snapshot, int index, double room)
 			queued = queue_next(&donor->line->queue, queued));
 		stretch_t before = walked;
 
-		walked.demand = resources_add(walked.demand, entry_need(entry));
-		walked.jobs++;
+		walked.demand =
+			resources_add(walked.demand, entry_demand(entry));
+		walked.jobs += entry->homes > 0;
 		if (!openings_admit(snapshot->openings, entry) ||
 		    !take_quota(&quota, snapshot->kin[queued->job],
 				queued->width.cpus))
@@ -221,22 +236,76 @@ static bool show_queue(snapshot_t *snapshot, int index)
 	return covered.jobs;
 }
 
-bool snapshot_take(snapshot_t *snapshot, bool always)
+static void fill_views(snapshot_t *snapshot)
 {
 	const sim_t *sim = snapshot->sim;
+
+	for (int i = 0; i < sim->partition_count; i++) {
+		partition_view_t *view = &snapshot->views[i];
+		doors_t doors = guest_doors(snapshot->terms, i);
+
+		view->preemptable = openings_preemptable(snapshot->openings, i);
+		view->allocated = resources_sub(sim->partitions[i].nodes->used,
+						view->preemptable);
+		view->lent = sim->partitions[i].lent;
+		view->recalls = guests_are_recalled(snapshot->terms, i);
+		view->queue = snapshot->shown[i].items;
+		view->queue_length = snapshot->shown[i].count;
+		view->incoming = (resources_t){ 0 };
+		view->incoming_count = 0;
+		for (int door = doors.first; door < doors.first + doors.count;
+		     door++) {
+			const line_t *line = sim->partitions[door].line;
+
+			view->incoming =
+				resources_add(view->incoming, line->incoming);
+			view->incoming_count += line->incoming_count;
+		}
+	}
+}
+
+bool snapshot_take(snapshot_t *snapshot, bool always)
+{
 	bool wanted = always;
 
 	if (!openings_begin(snapshot->openings) && !always)
 		return false;
-	for (int i = 0; i < sim->partition_count; i++)
+	for (int i = 0; i < snapshot->sim->partition_count; i++)
 		wanted |= show_queue(snapshot, i);
-	for (int i = 0; wanted && i < sim->partition_count; i++) {
-		partition_view_t *view = &snapshot->views[i];
+	if (wanted)
+		fill_views(snapshot);
+	return wanted;
+}
 
-		view->allocated = sim->partitions[i].nodes->used;
-		view->lent = sim->partitions[i].lent;
-		view->queue = snapshot->shown[i].items;
-		view->queue_length = snapshot->shown[i].count;
+/* Returns whether any of them does not queue twice yet. */
+static bool show_oldest(snapshot_t *snapshot, int index)
+{
+	const sim_t *sim = snapshot->sim;
+	double latest = sim->now - patience_least(sim->setup->settings, index);
+	queued_t *queued = sim->partitions[index].line->queue.first;
+	shown_t *shown = &snapshot->shown[index];
+	bool is_any_single = false;
+
+	shown->count = 0;
+	for (int left = isinf(latest) ? 0 : OFFERED_DEPTH; queued && left--;
+	     queued = queued->next) {
+		if (!entry_of(queued)->routes ||
+		    sim->jobs[queued->job].submit > latest)
+			continue;
+		show_job(snapshot, shown, entry_of(queued));
+		is_any_single |=
+			!waiting_has_second(&sim->waiting, queued->job);
 	}
+	return is_any_single;
+}
+
+bool snapshot_take_oldest(snapshot_t *snapshot)
+{
+	bool wanted = false;
+
+	for (int i = 0; i < snapshot->sim->partition_count; i++)
+		wanted |= show_oldest(snapshot, i);
+	if (wanted)
+		fill_views(snapshot);
 	return wanted;
 }

@@ -9,7 +9,8 @@
 
 typedef struct snapshot snapshot_t;
 
-snapshot_t *snapshot_new(sim_t *sim, openings_t *openings);
+snapshot_t *snapshot_new(sim_t *sim, const guest_terms_t *terms,
+			 openings_t *openings);
 void snapshot_free(snapshot_t *snapshot);
 
 /* One per partition. The caller keeps their knobs. */
@@ -23,5 +24,9 @@ void snapshot_submitted(snapshot_t *snapshot, uint32_t job);
  * receiver or if always is set. The cluster must be settled.
  */
 bool snapshot_take(snapshot_t *snapshot, bool always);
+
+/* The same for patience: with only the jobs that may have waited long enough.
+ */
+bool snapshot_take_oldest(snapshot_t *snapshot);
 
 #endif

@@ -102,12 +102,17 @@ static void count_jobs(const replay_setup_t *setup,
 	for (size_t i = 0; i < trace->jobs->len; i++) {
 		int host = result->partition[i];
 		double run = jobs[i].run / replay_speed(setup, host);
-		outcome_t outcome = { &jobs[i],
-				      result_wait(result, trace, i),
-				      run,
-				      run + result_extra_run(result, i),
-				      trace_needs(trace, &jobs[i])->gpus,
-				      host != jobs[i].home };
+		outcome_t outcome = {
+			&jobs[i],
+			result_wait(result, trace, i),
+			run,
+			run + result_extra_run(result, i),
+			trace_needs(trace, &jobs[i])->gpus,
+			host != jobs[i].home &&
+				!trace_job_lists(
+					trace, &jobs[i],
+					site_partition(setup->site, host)->name)
+		};
 
 		if (isnan(outcome.wait))
 			continue;
@@ -171,6 +176,11 @@ summary_t *summary_new(const replay_setup_t *setup,
 	for (int i = 0; i < USER_CLASSES; i++)
 		summary->by_user[i] = figures_of(&tallies.by_user[i], none);
 	summary->preemptions = result->preemptions;
+	summary->recalls = result->recalls;
+	summary->lost_work = result->lost_work;
+	summary->queued_twice_share =
+		(double) result->queued_twice / (double) summary->all.jobs;
+	summary->most_queued_twice = result->most_queued_twice;
 	judge_predictions(summary, setup->trace, result);
 	return summary;
 }

@@ -27,7 +27,10 @@ typedef struct {
 	/* exp(mean |ln(predicted / run)|), or NAN if nothing was predicted. */
 	double prediction_factor;
 	double prediction_error; /* mean |predicted - run| */
-	size_t preemptions;
+	size_t preemptions, recalls;
+	double lost_work; /* in CPU seconds */
+	double queued_twice_share;
+	size_t most_queued_twice; /* at one time */
 	figures_t partitions[];
 } summary_t;
 

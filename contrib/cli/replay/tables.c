@@ -206,6 +206,33 @@ table_t *comparison_gpus(const comparison_t *comparison)
 	return table;
 }
 
+table_t *comparison_costs(const comparison_t *comparison)
+{
+	static const table_column_t columns[] = {
+		{ "policy", "Policy", COLUMN_TEXT },
+		{ "preemptions", "Preemptions", COLUMN_COUNT },
+		{ "recalls", "Recalls", COLUMN_COUNT },
+		{ "lost_hours", "Lost CPU hours", COLUMN_COUNT },
+		{ "queued_twice_share", "Queued twice", COLUMN_SHARE },
+	};
+	g_autoptr(table_t) table = table_new(columns, G_N_ELEMENTS(columns));
+	bool has_costs = false;
+
+	for (size_t i = 0; i < comparison->outcomes->len; i++) {
+		const outcome_t *outcome = comparison_at(comparison, i);
+		const summary_t *summary = outcome->summary;
+
+		has_costs |=
+			summary->preemptions || summary->queued_twice_share > 0;
+		table_add_text(table, outcome->policy->name);
+		table_add_number(table, summary->preemptions);
+		table_add_number(table, summary->recalls);
+		table_add_number(table, round(summary->lost_work / 3600));
+		table_add_number(table, summary->queued_twice_share);
+	}
+	return has_costs ? g_steal_pointer(&table) : NULL;
+}
+
 /* The classes of width come first, and then those of users. */
 static const figures_t *class_figures(const comparison_t *comparison,
 				      size_t outcome, int kind)

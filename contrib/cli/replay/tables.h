@@ -20,6 +20,9 @@ table_t *comparison_recorded(const comparison_t *comparison);
 /* The waits of jobs with GPUs, and the use of the GPUs, by policy. */
 table_t *comparison_gpus(const comparison_t *comparison);
 
+/* What preemption and second queues cost, by policy. */
+table_t *comparison_costs(const comparison_t *comparison);
+
 /* Mean waits by width and by user, with a column for each policy. */
 table_t *comparison_classes(const comparison_t *comparison);
 

@@ -19,6 +19,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/site/key_table.c contrib/cli/site/k
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/local_groups.c contrib/cli/site/local_groups.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/membership.c contrib/cli/site/membership.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/node_use.c contrib/cli/site/node_use.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/site/overlay.c contrib/cli/site/overlay.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/peak_use.c contrib/cli/site/peak_use.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/pool_sizes.c contrib/cli/site/pool_sizes.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/site/pools.c contrib/cli/site/pools.h

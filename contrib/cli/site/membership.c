@@ -141,6 +141,9 @@ static void set_preemption(memberships_t *memberships, membership_t *member,
 	member->victim_rank = site->preemption == PREEMPT_BY_QOS
 				      ? points_of(&submitter->qos->terms)
 				      : site_partition(site, partition)->tier;
+	if (site_partition(site, partition)->yields_to_all)
+		member->victim_rank = -1;
+	member->is_threatened = risks.is_threatened;
 	member->risk = risks.by_default;
 	member->allowed_risk = risks.if_allowed;
 }

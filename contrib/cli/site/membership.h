@@ -33,6 +33,7 @@ typedef struct {
 
 	int qos;	    /* an index for memberships_preempt() */
 	fate_t fate;	    /* of such a job, if something preempts it */
+	bool is_threatened; /* something could */
 	double victim_rank; /* its tier or QOS's priority; the lowest go first
 			     */
 	/* What a move here from home risks, without and with spillway_allow */

@@ -123,6 +123,8 @@ fate_t preemption_fate(const preemption_rules_t *rules, placing_t job)
 	const site_t *site = rules->site;
 	uint16_t mode = site_partition(site, job.partition)->preempt_mode;
 
+	if (site_partition(site, job.partition)->yields_to_all)
+		return FATE_REQUEUED;
 	if (site->preemption == PREEMPT_NEVER ||
 	    (is_by_qos(rules) && !qos->name))
 		return FATE_SPARED;
@@ -136,6 +138,10 @@ bool preemption_outranks(const preemption_rules_t *rules, placing_t job,
 {
 	const site_t *site = rules->site;
 
+	if (site_partition(site, job.partition)->yields_to_all)
+		return false;
+	if (site_partition(site, victim.partition)->yields_to_all)
+		return true;
 	if (is_by_qos(rules))
 		return key_table_find(&rules->outranked,
 				      key_of_qoss(job.qos, victim.qos));
@@ -249,7 +255,8 @@ risks_t preemption_risks(preemption_rules_t *rules, placing_t job, int home)
 	there = &standing_of(rules, guest)->danger;
 	risks = g_new(risks_t, 1);
 	*risks = (risks_t){ risk_of_move(at_home, there, false),
-			    risk_of_move(at_home, there, true) };
+			    risk_of_move(at_home, there, true),
+			    there->fate != FATE_SPARED };
 	key_table_add(&rules->risks, key, risks);
 	return *risks;
 }

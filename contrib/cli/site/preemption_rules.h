@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
 	risk_t by_default, if_allowed;
+	bool is_threatened; /* some job could preempt it there */
 } risks_t;
 
 typedef struct preemption_rules preemption_rules_t;

@@ -48,11 +48,10 @@ void site_free(site_t *site)
 	g_free(site);
 }
 
-int site_add_partition(site_t *site, const char *name)
+site_partition_t site_open_partition(const char *name)
 {
-	site_partition_t partition = {
+	return (site_partition_t){
 		.name = g_intern_string(name),
-		.nodes = g_array_new(false, false, sizeof(int)),
 		.max_time = INFINITY,
 		.max_nodes = INFINITY,
 		.max_memory_per_cpu = INFINITY,
@@ -61,7 +60,13 @@ int site_add_partition(site_t *site, const char *name)
 		.job_factor = 1,
 		.billing = BILLING_BY_CPU,
 	};
+}
 
+int site_add_partition(site_t *site, const char *name)
+{
+	site_partition_t partition = site_open_partition(name);
+
+	partition.nodes = g_array_new(false, false, sizeof(int));
 	g_array_append_val(site->partitions, partition);
 	return (int) site->partitions->len - 1;
 }

@@ -38,6 +38,8 @@ typedef struct {
 	/* Who may enter */
 	access_t access;
 	bool is_closed; /* not up, RootOnly or ReqResv: only its own jobs run */
+	bool is_down;	/* its state is not UP */
+	bool is_drained; /* closed, but jobs that are put there run */
 	bool is_hidden;
 	const char *qos; /* its partition QOS, or NULL */
 
@@ -59,6 +61,11 @@ typedef struct {
 	uint16_t tier, job_factor;
 	uint16_t preempt_mode; /* as in model/partition_rules.h */
 	billing_t billing;
+
+	/* Of one that an overlay adds */
+	GArray *lenders;    /* int: whose nodes it has; otherwise NULL */
+	bool yields_to_all; /* any other job requeues its jobs, whatever the QOS
+			     */
 } site_partition_t;
 
 /* SchedulerParameters. A count of 0 is no limit. */
@@ -102,9 +109,10 @@ typedef struct {
 		PREEMPT_BY_TIER,
 		PREEMPT_BY_QOS
 	} preemption;
-	bool can_requeue;     /* JobRequeue */
-	double requeue_pause; /* before a requeued job may start again */
-	double ending_margin; /* KillWait, and the time for an Epilog */
+	bool can_requeue;	 /* JobRequeue */
+	bool exempts_for_a_time; /* PreemptExemptTime */
+	double requeue_pause;	 /* before a requeued job may start again */
+	double ending_margin;	 /* KillWait, and the time for an Epilog */
 	backfill_options_t backfill;
 	priority_options_t priority;
 
@@ -123,7 +131,10 @@ site_t *site_new(void);
 void site_free(site_t *site);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(site_t, site_free)
 
-/* Returns the index of a new partition that admits every job. */
+/* One that admits every job. It has no list of nodes yet. */
+site_partition_t site_open_partition(const char *name);
+
+/* Returns the index of a new such partition. */
 int site_add_partition(site_t *site, const char *name);
 
 /* Returns the index of the partition, or -1. */

@@ -69,6 +69,8 @@ static void read_access(site_partition_t *partition, json_object *item)
 		.deny_qos = name(item, "deny_qos"),
 	};
 	partition->is_closed = document_flag(item, "is_closed");
+	partition->is_down = document_flag(item, "is_down");
+	partition->is_drained = document_flag(item, "is_drained");
 	partition->is_hidden = document_flag(item, "is_hidden");
 	partition->qos = name(item, "qos");
 }
@@ -211,6 +213,7 @@ static void read_scheduling(site_t *site, json_object *conf)
 		site->preemption = PREEMPT_BY_QOS;
 	site->schedules_memory = document_flag(conf, "schedules_memory");
 	site->can_requeue = document_flag(conf, "can_requeue");
+	site->exempts_for_a_time = document_flag(conf, "exempts_for_a_time");
 	site->requeue_pause = scheduler_params_requeue_pause(
 		params, document_text(conf, "auth_info"));
 	site->ending_margin = amount(conf, "ending_margin");

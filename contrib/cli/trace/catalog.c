@@ -43,7 +43,8 @@ static guint hash_needs(const void *entry)
 				   needs->nodes,
 				   needs->asked_nodes,
 				   (uintptr_t) needs->gpu_type,
-				   (uintptr_t) needs->constraint };
+				   (uintptr_t) needs->constraint,
+				   (uintptr_t) needs->partitions };
 
 	return hash_parts(parts, G_N_ELEMENTS(parts));
 }
@@ -54,7 +55,8 @@ static gboolean are_equal_needs(const void *first, const void *second)
 
 	return a->memory == b->memory && a->gpus == b->gpus &&
 	       a->nodes == b->nodes && a->asked_nodes == b->asked_nodes &&
-	       a->gpu_type == b->gpu_type && a->constraint == b->constraint;
+	       a->gpu_type == b->gpu_type && a->constraint == b->constraint &&
+	       a->partitions == b->partitions;
 }
 
 static guint hash_owner(const void *entry)

@@ -208,7 +208,11 @@ void details_read(reader_t *reader, const record_t *record,
 		  finished_job_t *job)
 {
 	const source_t source = { reader, record, allocated, requested };
+	const char *partitions = record->text[FIELD_PARTITION];
 	trace_needs_t needs = {
+		.partitions = strchr(partitions, ',')
+				      ? g_intern_string(partitions)
+				      : NULL,
 		.constraint =
 			g_intern_string(whole_text(&source, FIELD_CONSTRAINTS)),
 	};

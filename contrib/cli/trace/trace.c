@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 
+#include "model/access_lists.h"
 #include "model/predictor.h"
 
 const trace_reason_t trace_skip_reasons[SKIP_REASONS] = {
@@ -65,3 +66,11 @@ const char *trace_job_name(const trace_t *trace, const trace_job_t *job)
 				   GUINT_TO_POINTER(job->name));
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
+
+bool trace_job_lists(const trace_t *trace, const trace_job_t *job,
+		     const char *partition)
+{
+	const char *list = trace_needs(trace, job)->partitions;
+
+	return list && words_meet(partition, list);
+}

@@ -3,6 +3,7 @@
 #define SPILLWAY_TRACE_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
 	uint32_t asked_nodes; /* the fewest that it asked for */
 	const char *gpu_type; /* if it could not have used another */
 	const char *constraint;
+	const char *partitions; /* "a,b", if it named several */
 } trace_needs_t;
 
 typedef struct {
@@ -97,5 +99,9 @@ static inline const trace_owner_t *trace_owner(const trace_t *trace,
 {
 	return &g_array_index(trace->owners, trace_owner_t, job->owner);
 }
+
+/* Whether the job's list of several partitions has this one. */
+bool trace_job_lists(const trace_t *trace, const trace_job_t *job,
+		     const char *partition);
 
 #endif

@@ -149,6 +149,9 @@ static void add_scheduling(json_object *report)
 	answer_text(report, "preempt_type", slurm_conf.preempt_type);
 	answer_flag(report, "schedules_memory", cluster_schedules_memory());
 	answer_flag(report, "merges_ends", !cluster_gives_whole_nodes());
+	answer_flag(report, "exempts_for_a_time",
+		    slurm_conf.preempt_exempt_time &&
+			    slurm_conf.preempt_exempt_time < NO_VAL);
 	answer_flag(report, "can_requeue", slurm_conf.job_requeue);
 	answer_number(report, "ending_margin",
 		      slurm_conf.kill_wait +

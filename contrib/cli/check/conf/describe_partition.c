@@ -50,6 +50,10 @@ static void add_access(json_object *answer, const slurm_conf_partition_t *line)
 	answer_flag(answer, "is_closed",
 		    line->state_up != PARTITION_UP || line->root_only_flag ||
 			    line->req_resv_flag);
+	answer_flag(answer, "is_down", line->state_up != PARTITION_UP);
+	answer_flag(answer, "is_drained",
+		    line->state_up == PARTITION_DRAIN &&
+			    !line->root_only_flag && !line->req_resv_flag);
 	answer_flag(answer, "is_hidden", line->hidden_flag);
 	answer_text(answer, "qos", qos);
 }
