@@ -17,6 +17,7 @@
 	X(BURST_BUFFER, "burst_buffer", "it uses a burst buffer") \
 	X(FEDERATED, "federated", "it belongs to a federation") \
 	X(SPECIAL, "special", "it preempts, reboots, expands a job, takes whole switches, sets cores aside, names several QOS, is requeued expedited or comes from scrontab") \
+	X(TOO_DEEP, "too_deep", "it names several partitions, and in each is behind 512 other such jobs") \
 	X(OPTED_OUT, "opted_out", "its comment, name, user, account, QOS or spillway_jobs keeps it at home") \
 	X(BELOW_T2, "below_t2", "the load up to this job is within T2") \
 	X(OFFERED_ONCE, "offered_once", "it has had its one offer") \
@@ -58,6 +59,7 @@
 	X(FEATURES, "features", "the receiver lacks the features, GRES or nodes that it names") \
 	X(MEMORY, "memory", "it would get less memory, or smaller nodes, than at home") \
 	X(MORE_CPUS, "more_cpus", "it would take more CPUs or GPUs than at home") \
+	X(WOULD_PREEMPT, "would_preempt", "if it queued there too, Slurm could preempt jobs for it, which spillway_allow does not permit") \
 	X(DEARER, "dearer", "it would be billed at a higher rate") \
 	X(PREEMPTIBLE, "preemptible", "it could be preempted or time-sliced there as it cannot be at home")
 

@@ -60,8 +60,10 @@ int compat_select_nodes(job_record_t *job)
 }
 
 int compat_select_test(job_record_t *job, bitstr_t *nodes, uint32_t least,
-		       uint32_t most, uint32_t wanted, uint16_t mode)
+		       uint32_t most, uint32_t wanted, uint16_t mode,
+		       list_t *victims)
 {
+	list_t *chosen = NULL;
 	reserved_cores_t cores = { 0 };
 	int status = SLURM_ERROR;
 
@@ -69,17 +71,73 @@ int compat_select_test(job_record_t *job, bitstr_t *nodes, uint32_t least,
 		find_reserved(job, time(NULL), nodes, &cores);
 	if ((uint32_t) bit_set_count(nodes) >= least)
 #if SLURM_SINCE(24, 11)
-		status = select_g_job_test(job, nodes, least, most, wanted,
-					   mode, NULL, NULL, &cores, NULL);
+		status =
+			select_g_job_test(job, nodes, least, most, wanted, mode,
+					  victims, &chosen, &cores, NULL);
 #elif SLURM_SINCE(23, 11)
 		status = select_g_job_test(job, nodes, least, most, wanted,
-					   mode, NULL, NULL, &cores);
+					   mode, victims, &chosen, &cores);
 #else
 		status = select_g_job_test(job, nodes, least, most, wanted,
-					   mode, NULL, NULL, cores);
+					   mode, victims, &chosen, cores);
 #endif
+	FREE_NULL_LIST(chosen);
 	free_reserved(&cores);
 	return status;
+}
+
+void compat_free_priorities(job_record_t *job)
+{
+#if SLURM_SINCE(24, 5)
+	if (COMPAT_PRIORITIES(job)) {
+		xfree(COMPAT_PRIORITIES(job)->priority_array);
+#if SLURM_SINCE(24, 11)
+		xfree(COMPAT_PRIORITIES(job)->priority_array_names);
+#else
+		xfree(COMPAT_PRIORITIES(job)->priority_array_parts);
+#endif
+	}
+#endif
+	xfree(COMPAT_PRIORITIES(job));
+}
+
+void compat_split_task(job_record_t *job)
+{
+	job_array_pre_sched(job);
+#if SLURM_SINCE(24, 11)
+	job_array_post_sched(job, true);
+#else
+	job_array_post_sched(job);
+#endif
+}
+
+#if !SLURM_SINCE(23, 11)
+static void call_item(void *item)
+{
+	(*(void (**)(void)) item)();
+}
+#endif
+
+/*
+ * A sched plugin hears of a reconfigure only when it is over. But its first
+ * step frees the old options, and among them a list that only clients fill.
+ */
+void compat_before_reconfigure(void (*notify)(void))
+{
+#if SLURM_SINCE(23, 11)
+	(void) notify;
+#else
+	static void (*waiting)(void);
+	list_t **list = (list_t **) &slurm_conf.select_conf_key_pairs;
+
+	if (!notify) {
+		FREE_NULL_LIST(*list);
+	} else if (!*list) {
+		waiting = notify;
+		*list = list_create(call_item);
+		list_append(*list, &waiting);
+	}
+#endif
 }
 
 void compat_count_submit(job_record_t *job, bool add)

@@ -34,15 +34,19 @@
 #include "src/interfaces/gres.h"
 #include "src/interfaces/mcs.h"
 #include "src/interfaces/preempt.h"
+#include "src/interfaces/priority.h"
 #include "src/interfaces/select.h"
 #include "src/interfaces/topology.h"
 #define COMPAT_EXTRA(job) (job)->extra
+#define COMPAT_PREEMPT_PARAMS slurm_conf.preempt_params
 #else
 #include "src/common/gres.h"
 #include "src/common/select.h"
 #include "src/common/slurm_accounting_storage.h"
 #include "src/common/slurm_mcs.h"
+#include "src/common/slurm_priority.h"
 #include "src/slurmctld/preempt.h"
+#define COMPAT_PREEMPT_PARAMS NULL
 #define COMPAT_EXTRA(job) NULL
 #define FEATURE_OP_MOR FEATURE_OP_XOR
 typedef struct job_details job_details_t;
@@ -76,6 +80,15 @@ typedef struct listIterator list_itr_t;
 #define EXPEDITED_REQUEUE 0
 #endif
 
+/* A job's priority in each of the partitions that it names */
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(24, 11, 6)
+#define COMPAT_PRIORITIES(job) (job)->prio_mult
+#elif SLURM_SINCE(24, 5)
+#define COMPAT_PRIORITIES(job) (job)->part_prio
+#else
+#define COMPAT_PRIORITIES(job) (job)->priority_array
+#endif
+
 #ifndef RESERVE_REOCCURRING
 #define RESERVE_REOCCURRING RESERVE_REOCCURING
 #endif
@@ -88,10 +101,17 @@ int compat_select_nodes(job_record_t *job);
 
 /*
  * Asks the select plugin, and leaves in nodes those that it picks. Cores in
- * reservations are out of reach only in SELECT_MODE_RUN_NOW.
+ * reservations are out of reach only in SELECT_MODE_RUN_NOW. It may count on
+ * preempting victims, which may be NULL, but preempts nothing.
  */
 int compat_select_test(job_record_t *job, bitstr_t *nodes, uint32_t least,
-		       uint32_t most, uint32_t wanted, uint16_t mode);
+		       uint32_t most, uint32_t wanted, uint16_t mode,
+		       list_t *victims);
+
+void compat_free_priorities(job_record_t *job);
+
+/* Makes the record of an array's waiting tasks that of the first of them. */
+void compat_split_task(job_record_t *job);
 
 /* Adds the job to its association's and QOS's submit counts, or removes it. */
 void compat_count_submit(job_record_t *job, bool add);
@@ -143,6 +163,14 @@ static inline bool has_reservations(void)
 /* Takes out of nodes those that are reserved during such a run. */
 void compat_drop_reserved(const job_record_t *job, time_t start,
 			  uint32_t minutes, bitstr_t *nodes);
+
+/*
+ * Has a slurmctld that reconfigures in place call notify once, just before it
+ * reads slurm.conf again. It then holds the write locks, but has neither its
+ * list of partitions nor its options. Call this with those locks, and with NULL
+ * before the plugin is unloaded.
+ */
+void compat_before_reconfigure(void (*notify)(void));
 
 /* Call once, from init(). */
 void compat_allow_heterogeneous_jobs(void);

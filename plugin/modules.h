@@ -11,6 +11,7 @@
 #include "plugin/move/allocation_quote.h"
 #include "plugin/report/log.h"
 #include "plugin/route_stats.h"
+#include "plugin/second_queues.h"
 #include "plugin/tuning.h"
 
 /* In CPU time */
@@ -26,6 +27,7 @@ typedef struct {
 	tuning_t tuning;
 	observe_t observe;
 	route_stats_t routes;
+	second_queues_t second_queues;
 	quotes_t *quotes;
 	try_costs_t tries; /* pass.c */
 	decision_log_t log;

@@ -1,5 +1,7 @@
 #include "plugin/pass.h"
 
+#include "model/patience.h"
+#include "model/recall.h"
 #include "plugin/move/prefilter.h"
 #include "plugin/move/refusal_cache.h"
 #include "plugin/move/try_move.h"
@@ -7,7 +9,11 @@
 /* For a pass in all, and for a stretch of it that starts no job. */
 static const double PASS_SECONDS = 4, FRUITLESS_SECONDS = 0.02;
 
+/* Patience is a matter of hours, so it gets little of a core. */
+static const double PATIENCE_SECONDS = 2, PATIENCE_SHARE = 0.001;
+
 struct passes {
+	double patience_at; /* by the stopwatch */
 	refusals_t *refusals;
 	prefilter_t prefilter;
 };
@@ -68,9 +74,21 @@ static void book_guest(modules_t *modules, const move_t *move,
 					attempt->job->total_cpus);
 
 	cluster_book_guest(&modules->cluster, move, attempt->job);
-	route_stats_add_move(&modules->routes, attempt->home, attempt->receiver,
+	route_stats_add_move(&modules->routes, attempt->home, attempt->owner,
 			     &record);
-	log_move("move", attempt, &record);
+	log_move("move", attempt->job, attempt->home->name,
+		 attempt->owner->name, attempt->receiver->name, &record);
+}
+
+static void book_second_queue(modules_t *modules, const move_t *move,
+			      const attempt_t *attempt)
+{
+	move_record_t record = describe(&modules->cluster, move, attempt->job,
+					attempt->held.cpus);
+
+	cluster_book_second_queue(&modules->cluster, move, attempt->job);
+	second_queues_add(&modules->second_queues, attempt, &record);
+	log_queue(attempt, &record);
 }
 
 static void book_would_be_guest(modules_t *modules, const move_t *move,
@@ -81,7 +99,8 @@ static void book_would_be_guest(modules_t *modules, const move_t *move,
 
 	observe_move(&modules->observe, &modules->cluster, move, attempt->job,
 		     attempt->held, record.at);
-	log_move("would_move", attempt, &record);
+	log_move("would_move", attempt->job, attempt->home->name,
+		 attempt->owner->name, attempt->receiver->name, &record);
 }
 
 static verdict_t try_and_book(pass_t *pass, const move_t *move)
@@ -90,12 +109,15 @@ static verdict_t try_and_book(pass_t *pass, const move_t *move)
 	bool for_real = !observe_is_on(&modules->cluster);
 	double began = cpu_seconds(), took;
 	attempt_t attempt;
-	bool moved = try_move(&pass->slice, modules->quotes, move, for_real,
-			      &attempt);
+	bool moved = try_move(&pass->slice, modules->quotes, move,
+			      for_real ? TRY_FOR_REAL : TRY_DRY, &attempt);
 
-	if (moved)
-		(for_real ? book_guest : book_would_be_guest)(modules, move,
-							      &attempt);
+	if (moved && !for_real)
+		book_would_be_guest(modules, move, &attempt);
+	else if (moved && move->way == WAY_START)
+		book_guest(modules, move, &attempt);
+	else if (moved)
+		book_second_queue(modules, move, &attempt);
 	took = cpu_seconds() - began;
 	if (moved) {
 		pass->last_move = began + took;
@@ -140,9 +162,12 @@ static reason_t start(void *context, const move_t *move)
 	if (!pass->has_begun)
 		pass->last_move = cpu_seconds();
 	pass->has_begun = true;
-	if (prefilter_admits(prefilter, &pass->slice, entry, move->to)) {
+	if (move->way == WAY_PATIENCE ||
+	    prefilter_admits(prefilter, &pass->slice, entry, move->to)) {
 		verdict = judge(pass, move, entry->user);
-		if (!(rule_allowance_for(verdict.reason) & move->withheld))
+		/* Unless the rule will ask again, and withhold less. */
+		if (!(rule_allowance_for(verdict.reason) & move->withheld &
+		      ~recall_withheld(move->job)))
 			log_refusal(&pass->modules->log, cluster, move,
 				    &verdict);
 	}
@@ -168,6 +193,40 @@ static bool exhausted(void *context)
 	return pass->cut_short;
 }
 
+static double expected_start(void *context, const move_t *move)
+{
+	pass_t *pass = context;
+	modules_t *modules = pass->modules;
+	attempt_t attempt;
+	time_t start;
+
+	if (cpu_seconds() - pass->began > PASS_SECONDS)
+		return move->to == move->from ? -INFINITY : INFINITY;
+	if (move->to == move->from) {
+		start = try_start_at_home(&pass->slice, move);
+		return start == NEVER ? INFINITY : start;
+	}
+	if (try_move(&pass->slice, modules->quotes, move, TRY_DRY, &attempt))
+		return attempt.verdict.start;
+	log_refusal(&modules->log, &modules->cluster, move, &attempt.verdict);
+	return INFINITY;
+}
+
+static void give_turns(pass_t *pass, const rule_host_t *host)
+{
+	cluster_t *cluster = &pass->modules->cluster;
+	double began = stopwatch(), cost = -cpu_seconds();
+
+	if (began < pass->passes->patience_at || observe_is_on(cluster) ||
+	    pass->slice.stale || config_is_crowded(&cluster->config))
+		return;
+	patience_pass(cluster->config.settings, cluster->views, cluster->now,
+		      host);
+	cost += cpu_seconds();
+	pass->passes->patience_at =
+		began + fmax(PATIENCE_SECONDS, cost / PATIENCE_SHARE);
+}
+
 bool pass_run(passes_t *passes, modules_t *modules)
 {
 	cluster_t *cluster = &modules->cluster;
@@ -176,12 +235,14 @@ bool pass_run(passes_t *passes, modules_t *modules)
 			.slice = { .cluster = cluster,
 				   .locks = &modules->locks },
 			.began = cpu_seconds() };
+	const rule_host_t host = { .start = start,
+				   .exhausted = exhausted,
+				   .expected_start = expected_start,
+				   .context = &pass };
 
 	prefilter_queues(&passes->prefilter, cluster);
-	rule_pass(cluster->config.rule, cluster->views, cluster->now,
-		  &(rule_host_t){ .start = start,
-				  .exhausted = exhausted,
-				  .context = &pass });
+	rule_pass(cluster->config.rule, cluster->views, cluster->now, &host);
+	give_turns(&pass, &host);
 	lock_slice_close(&pass.slice);
 	if (pass.cut_short || pass.slice.stale)
 		return false;

@@ -232,6 +232,8 @@ static void run_round(rounds_t *rounds, cause_t news, bool asked)
 		return;
 	if (began >= rounds->tune_at || generation != config->generation)
 		tune(rounds);
+	second_queues_tend(&modules->second_queues, &modules->cluster,
+			   &modules->locks, &modules->routes);
 	return_guests_home(&modules->cluster, &modules->locks,
 			   &modules->routes);
 	if (asked)
@@ -296,6 +298,8 @@ void rounds_finish(rounds_t *rounds)
 {
 	if (!rounds)
 		return;
+	second_queues_close(&rounds->modules.second_queues,
+			    &rounds->modules.locks);
 	if (rounds->loaded && !rounds->stopped) {
 		save(rounds);
 		status_write(&rounds->modules, &rounds->status,

@@ -68,6 +68,13 @@ void route_stats_add_move(route_stats_t *stats, const partition_t *from,
 	route_between(stats, from, to)->moves++;
 }
 
+void route_stats_add_recall(route_stats_t *stats, const partition_t *from,
+			    const partition_t *to)
+{
+	stats->recalls++;
+	route_between(stats, from, to)->recalls++;
+}
+
 const move_record_t *route_stats_find_move(const route_stats_t *stats,
 					   uint32_t job_id)
 {

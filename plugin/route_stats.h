@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
 	uint64_t key;
 	char *from, *to;
-	uint64_t moves;
+	uint64_t moves, recalls;
 	ARRAY(failing_user_t) failing;
 	time_t closed_until; /* to everybody */
 } route_t;
@@ -38,6 +38,7 @@ typedef struct {
 	move_record_t *recent; /* a ring */
 	uint64_t moves;
 	uint64_t returns; /* of requeued guests */
+	uint64_t recalls; /* among those */
 } route_stats_t;
 
 void route_stats_free(route_stats_t *stats);
@@ -49,6 +50,9 @@ static inline void route_stats_add_return(route_stats_t *stats)
 {
 	stats->returns++;
 }
+
+void route_stats_add_recall(route_stats_t *stats, const partition_t *from,
+			    const partition_t *to);
 
 /* Returns the job's last move, or NULL if that is not among the latest. */
 const move_record_t *route_stats_find_move(const route_stats_t *stats,

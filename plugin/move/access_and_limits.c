@@ -106,7 +106,9 @@ bool is_admitted_as_guest(attempt_t *attempt)
 	slurmdb_assoc_rec_t *association;
 
 	if (!record_find_association(job, attempt->receiver->record,
-				     &association))
+				     &association) ||
+	    /* A job has one association, however many partitions it names. */
+	    (attempt->way != WAY_START && association != job->assoc_ptr))
 		return attempt_refuse(attempt, REASON_ASSOCIATION, NULL);
 	record_set_partition(job, attempt->receiver->record, association);
 	if (!association_admits(job))

@@ -50,7 +50,7 @@ static bool select_by_weight(const layout_t *layout, job_record_t *job,
 			(layout->table.nodes[n].asleep ? WEIGHT_ASLEEP : 0);
 	}
 	status = compat_select_test(job, nodes, counts.least, counts.most,
-				    counts.wanted, SELECT_MODE_RUN_NOW);
+				    counts.wanted, SELECT_MODE_RUN_NOW, NULL);
 	array_each (leftover, leftovers)
 		leftover->node->sched_weight = leftover->weight;
 	xfree(leftovers.items);
@@ -219,16 +219,40 @@ bool allocation_when_free(const layout_t *layout, job_record_t *job,
 	job->req_switch = 0;
 	fits = fits &&
 	       !compat_select_test(job, nodes, counts.least, counts.most,
-				   counts.wanted, SELECT_MODE_TEST_ONLY) &&
+				   counts.wanted, SELECT_MODE_TEST_ONLY,
+				   NULL) &&
 	       !compat_select_test(job, nodes, counts.least, counts.most,
-				   counts.wanted, SELECT_MODE_WILL_RUN);
+				   counts.wanted, SELECT_MODE_WILL_RUN, NULL);
 	job->license_list = licenses;
 	free_job_resources(&job->job_resrcs);
-	if (fits)
-		count(layout, job, nodes, allocation);
-	else
+	if (!fits) {
 		FREE_NULL_BITMAP(nodes);
-	return fits;
+		return false;
+	}
+	count(layout, job, nodes, allocation);
+	allocation->held = (resources_t){ allocation->cpus,
+					  allocation->tres[TRES_ARRAY_MEM],
+					  allocation->gpus };
+	return true;
+}
+
+time_t allocation_start(const layout_t *layout, job_record_t *job,
+			bitstr_t *among, list_t *victims, bool now)
+{
+	bitstr_t *nodes = bit_copy(among);
+	time_t start = NEVER;
+	node_counts_t counts;
+	saved_job_t saved;
+
+	record_save(&saved, job);
+	if (prepare(layout, job, &counts) &&
+	    !compat_select_test(
+		    job, nodes, counts.least, counts.most, counts.wanted,
+		    now ? SELECT_MODE_RUN_NOW : SELECT_MODE_WILL_RUN, victims))
+		start = later(now ? 0 : job->start_time, time(NULL));
+	record_restore(job, &saved);
+	FREE_NULL_BITMAP(nodes);
+	return start;
 }
 
 void allocation_free(allocation_t *allocation)

@@ -23,7 +23,8 @@ typedef struct {
 	uint64_t *tres; /* as accounting would record them */
 	double billing;
 
-	/* Only from allocation_now(): what nobody else could then have */
+	/* What nobody else could then have; by node only from allocation_now()
+	 */
 	ARRAY(portion_t) portions;
 	resources_t held;
 } allocation_t;
@@ -35,6 +36,14 @@ bool allocation_now(const layout_t *layout, job_record_t *job, bitstr_t *among,
 /* On as few of them as will do, once the jobs there have ended. */
 bool allocation_when_free(const layout_t *layout, job_record_t *job,
 			  bitstr_t *among, allocation_t *allocation);
+
+/*
+ * When it could start on those nodes by the limits of the jobs there, or with
+ * now, only at once; or NEVER. victims may be NULL. Leaves the record as it
+ * was.
+ */
+time_t allocation_start(const layout_t *layout, job_record_t *job,
+			bitstr_t *among, list_t *victims, bool now);
 
 void allocation_free(allocation_t *allocation);
 

@@ -15,9 +15,13 @@ typedef struct {
 	const cluster_t *cluster;
 	const layout_t *layout;
 	job_record_t *job;
-	const partition_t *home, *receiver;
-	int from, to; /* their indexes */
+	const partition_t *home, *owner;
+	int from, to;		     /* their indexes */
+	const partition_t *receiver; /* the owner, or its guest partition */
+	way_t way;
 	int allow;
+	double horizon; /* see recall_horizon() */
+	bool is_recallable;
 	plan_t *plan;
 	quotes_t *quotes;
 
@@ -28,6 +32,8 @@ typedef struct {
 	time_t end;	       /* when the guest has surely left its nodes */
 	bitstr_t *preemptible; /* nodes that it could lose, or NULL */
 	resources_t held;      /* by the guest, if it may start */
+	list_t *victims;       /* the jobs that it would preempt there */
+	partition_view_t view; /* the owner's, as this guest finds it */
 	verdict_t verdict;
 } attempt_t;
 

@@ -2,6 +2,7 @@
 
 #include "plugin/move/idle_gpus.h"
 #include "plugin/move/node_kinds.h"
+#include "plugin/move/victims.h"
 #include "plugin/plan/suited_nodes.h"
 
 /* Selecting takes time for each node on offer, under the write locks. */
@@ -13,16 +14,17 @@ typedef struct {
 	attempt_t *attempt;
 	candidates_t *candidates;
 	bitstr_t *suited, *open;
-	bitstr_t *harmless; /* by the end windows; NULL until needed */
-	tally_t *passed;    /* by each sieve */
+	resources_t *yielded; /* by node, to a guest that preempts; or NULL */
+	bitstr_t *harmless;   /* by the end windows; NULL until needed */
+	tally_t *passed;      /* by each sieve */
 	time_t longest_hole;
 } search_t;
 
 /* Nodes that are up, unreserved for long enough, and have no victim on them. */
-static bitstr_t *open_nodes(job_record_t *job, bitstr_t *suited)
+static bitstr_t *open_nodes(job_record_t *job, bitstr_t *suited,
+			    list_t *victims)
 {
 	bitstr_t *open = bit_copy(suited);
-	list_t *victims = slurm_find_preemptable_jobs(job);
 	job_record_t *victim, *component;
 
 	bit_and(open, avail_node_bitmap);
@@ -36,7 +38,6 @@ static bitstr_t *open_nodes(job_record_t *job, bitstr_t *suited)
 			if (component->node_bitmap)
 				bit_and_not(open, component->node_bitmap);
 	}
-	FREE_NULL_LIST(victims);
 	/* Gang scheduling would have the guest take turns with those there. */
 	if ((slurm_conf.preempt_mode & PREEMPT_MODE_GANG) &&
 	    (job->part_ptr->max_share & ~SHARED_FORCE) > 1)
@@ -81,8 +82,11 @@ static bool has_room(search_t *search, int index, resources_t *share)
 {
 	const node_t *node = &search->attempt->layout->table.nodes[index];
 
-	*share = request_share(&search->attempt->as_guest, node,
-			       node_free(node));
+	*share = request_share(
+		&search->attempt->as_guest, node,
+		search->yielded
+			? resources_add(node_free(node), search->yielded[index])
+			: node_free(node));
 	return share->cpus > 0 && node->usable && bit_test(search->open, index);
 }
 
@@ -97,6 +101,16 @@ static bool may_be_awake(search_t *search, int index, resources_t *share)
 	(void) share;
 	return !search->attempt->layout->table.nodes[index].asleep ||
 	       (search->attempt->allow & ALLOW_POWER_UP);
+}
+
+static bool is_not_wanted_back(search_t *search, int index, resources_t *share)
+{
+	const attempt_t *attempt = search->attempt;
+
+	(void) share;
+	return !attempt->is_recallable ||
+	       plan_node_wanted(attempt->plan, index) >=
+		       time(NULL) + (time_t) attempt->horizon;
 }
 
 static bool is_in_a_hole(search_t *search, int index, resources_t *share)
@@ -132,6 +146,23 @@ static bool has_room_beside_gpus(search_t *search, int index,
 	return share->cpus > 0;
 }
 
+/* Slurm will place it, and may give it all that the GPUs there would need. */
+static bool strands_no_gpus(search_t *search, int index, resources_t *share)
+{
+	const attempt_t *attempt = search->attempt;
+
+	(void) share;
+	return attempt->as_guest.total.gpus > 0 ||
+	       attempt->layout->table.nodes[index].size.gpus <= 0 ||
+	       has_bit(attempt->preemptible, index);
+}
+
+static bool is_usable(search_t *search, int index, resources_t *share)
+{
+	(void) share;
+	return search->attempt->layout->table.nodes[index].usable;
+}
+
 static bool spares_end_windows(search_t *search, int index, resources_t *share)
 {
 	const attempt_t *attempt = search->attempt;
@@ -143,28 +174,40 @@ static bool spares_end_windows(search_t *search, int index, resources_t *share)
 	return bit_test(search->harmless, index);
 }
 
+enum {
+	STARTS = 1 << WAY_START,
+	PREEMPTS = 1 << WAY_PREEMPT,
+	WAITS = 1 << WAY_PATIENCE,
+	ALWAYS = STARTS | PREEMPTS | WAITS
+};
+
 /* The first that leaves too few nodes gives the reason for the refusal. */
 static const struct {
 	bool (*passes)(search_t *search, int index, resources_t *share);
 	reason_t reason;
+	int ways; /* in which it applies */
 } sieves[] = {
-	{ is_large_enough, REASON_FEATURES },
-	{ has_room, REASON_NO_NODES },
-	{ is_not_of_home, REASON_SAME_NODES },
-	{ may_be_awake, REASON_ASLEEP },
-	{ is_in_a_hole, REASON_PLANNED },
-	{ has_room_beside_gpus, REASON_IDLE_GPUS },
-	{ spares_end_windows, REASON_END_WINDOW },
+	{ is_large_enough, REASON_FEATURES, ALWAYS },
+	{ has_room, REASON_NO_NODES, STARTS | PREEMPTS },
+	{ is_usable, REASON_NO_NODES, WAITS },
+	{ is_not_of_home, REASON_SAME_NODES, ALWAYS },
+	{ may_be_awake, REASON_ASLEEP, ALWAYS },
+	{ is_in_a_hole, REASON_PLANNED, STARTS | PREEMPTS },
+	{ is_not_wanted_back, REASON_WANTED_BACK, STARTS | PREEMPTS },
+	{ has_room_beside_gpus, REASON_IDLE_GPUS, STARTS },
+	{ strands_no_gpus, REASON_IDLE_GPUS, PREEMPTS | WAITS },
+	{ spares_end_windows, REASON_END_WINDOW, STARTS | PREEMPTS },
 };
 
 static void sift(search_t *search, int index)
 {
 	const attempt_t *attempt = search->attempt;
 	candidates_t *candidates = search->candidates;
-	resources_t share;
+	resources_t share = { 0 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(sieves); i++) {
-		if (!sieves[i].passes(search, index, &share))
+		if ((sieves[i].ways & 1 << attempt->way) &&
+		    !sieves[i].passes(search, index, &share))
 			return;
 		tally_add(&search->passed[i], share);
 	}
@@ -172,6 +215,9 @@ static void sift(search_t *search, int index)
 	*array_push(candidates->list) = (candidate_t){
 		.node = index,
 		.asleep = attempt->layout->table.nodes[index].asleep,
+		.is_wanted_back =
+			attempt->is_recallable &&
+			plan_node_wanted(attempt->plan, index) < attempt->end,
 		.weight = node_record_table_ptr[index]->weight,
 		.needed = candidates->is_left_to_slurm
 				  ? NEVER
@@ -207,13 +253,18 @@ static bool passes_sieves(const search_t *search)
 	return true;
 }
 
-/* Awake nodes first, then the shortest hole, then as Slurm would pack them. */
+/*
+ * Awake nodes first, then those that it would not be recalled from, then the
+ * shortest hole, then as Slurm would pack them.
+ */
 static int by_preference(const void *left, const void *right)
 {
 	const candidate_t *a = left, *b = right;
 
 	if (a->asleep != b->asleep)
 		return COMPARE(a->asleep, b->asleep);
+	if (a->is_wanted_back != b->is_wanted_back)
+		return COMPARE(a->is_wanted_back, b->is_wanted_back);
 	if (a->needed != b->needed)
 		return COMPARE(a->needed, b->needed);
 	if (a->weight != b->weight)
@@ -227,6 +278,7 @@ static bool is_spare(const candidates_t *candidates,
 		     uint32_t spares)
 {
 	return candidate->asleep == enough->asleep &&
+	       candidate->is_wanted_back == enough->is_wanted_back &&
 	       candidate->needed == enough->needed &&
 	       (candidates->is_left_to_slurm ||
 		spares < SPARE_NODES + candidates->request->min_nodes);
@@ -262,6 +314,7 @@ static void sift_all(search_t *search)
 	candidates_t *candidates = search->candidates;
 	bitstr_t *alternatives = nodes_of_alternatives(job);
 
+	bit_and(search->suited, search->attempt->owner->bitmap);
 	if (alternatives)
 		bit_and(search->suited, alternatives);
 	candidates->has_alternatives = alternatives;
@@ -269,7 +322,11 @@ static void sift_all(search_t *search)
 	candidates->is_left_to_slurm = compat_has_topology(receiver) ||
 				       (receiver->flags & PART_FLAG_LLN) ||
 				       (slurm_conf.select_type_param & CR_LLN);
-	search->open = open_nodes(job, search->suited);
+	if (search->attempt->way == WAY_PREEMPT)
+		search->yielded = victims_by_node(search->attempt);
+	search->open =
+		open_nodes(job, search->suited,
+			   search->yielded ? NULL : search->attempt->victims);
 	drop_unshared(job, search->open);
 	bitmap_each (n, search->suited)
 		sift(search, n);
@@ -298,6 +355,7 @@ bool candidates_find(attempt_t *attempt, candidates_t *candidates)
 	FREE_NULL_BITMAP(search.suited);
 	FREE_NULL_BITMAP(search.open);
 	FREE_NULL_BITMAP(search.harmless);
+	xfree(search.yielded);
 	return found;
 }
 

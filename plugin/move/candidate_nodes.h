@@ -6,7 +6,7 @@
 
 typedef struct {
 	int node;
-	bool asleep;
+	bool asleep, is_wanted_back;
 	uint32_t weight;
 	time_t needed;
 	resources_t share;

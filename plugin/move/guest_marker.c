@@ -16,15 +16,30 @@ static void remove_variable(job_details_t *details, const char *name)
 		xfree(details->env_sup);
 }
 
-/* Takes over setting. */
-static void add_variable(job_details_t *details, char *setting)
+void marker_put(job_record_t *job, const char *name, const char *value)
 {
+	job_details_t *details = job->details;
+
+	remove_variable(details, name);
+	if (!value)
+		return;
 	xrecalloc(details->env_sup, details->env_cnt + 2, sizeof(char *));
-	details->env_sup[details->env_cnt++] = setting;
+	details->env_sup[details->env_cnt++] =
+		xstrdup_printf("%s%s", name, value);
+}
+
+void marker_put_number(job_record_t *job, const char *name, long value)
+{
+	char text[24];
+
+	snprintf(text, sizeof(text), "%ld", value);
+	marker_put(job, name, text);
 }
 
 void marker_clear(job_record_t *job)
 {
+	remove_variable(job->details, RECEIVER_VARIABLE);
+	remove_variable(job->details, NAMED_VARIABLE);
 	remove_variable(job->details, HOME_VARIABLE);
 	remove_variable(job->details, SHARING_VARIABLE);
 	if (!job->admin_comment)
@@ -34,25 +49,31 @@ void marker_clear(job_record_t *job)
 		xfree(job->admin_comment);
 }
 
-void marker_set(job_record_t *job, const char *home,
-		const job_details_t *before)
+void marker_set(job_record_t *job, const char *home, const char *receiver)
 {
-	job_details_t *details = job->details;
 	char *marked;
 
 	marker_clear(job);
-	add_variable(details, xstrdup_printf(HOME_VARIABLE "%s", home));
-	if (details->whole_node != before->whole_node ||
-	    details->share_res != before->share_res)
-		add_variable(details, xstrdup_printf(SHARING_VARIABLE "%u/%u",
-						     before->whole_node,
-						     before->share_res));
+	marker_put(job, HOME_VARIABLE, home);
+	if (xstrcmp(receiver, job->part_ptr->name))
+		marker_put(job, RECEIVER_VARIABLE, receiver);
 	marked = comment_marked(job->admin_comment, home);
 	if (marked) {
 		xfree(job->admin_comment);
 		job->admin_comment = xstrdup(marked);
 	}
 	free(marked);
+}
+
+void marker_note_sharing(job_record_t *job, const job_details_t *before)
+{
+	char text[16];
+
+	snprintf(text, sizeof(text), "%u/%u", before->whole_node,
+		 before->share_res);
+	if (job->details->whole_node != before->whole_node ||
+	    job->details->share_res != before->share_res)
+		marker_put(job, SHARING_VARIABLE, text);
 }
 
 void marker_restore_sharing(job_record_t *job)

@@ -7,10 +7,18 @@
 
 #include "plugin/util.h"
 
-/* Also notes how the job shared nodes before, if its start has changed that. */
-void marker_set(job_record_t *job, const char *home,
-		const job_details_t *before);
+/* The job must point at the partition in which it runs. */
+void marker_set(job_record_t *job, const char *home, const char *receiver);
+
+/* Notes what its start has changed of how it shares nodes. */
+void marker_note_sharing(job_record_t *job, const job_details_t *before);
 void marker_restore_sharing(job_record_t *job);
+
+/* Erases all but what is about the job's recalls. */
 void marker_clear(job_record_t *job);
+
+/* One variable. A NULL value erases it. */
+void marker_put(job_record_t *job, const char *name, const char *value);
+void marker_put_number(job_record_t *job, const char *name, long value);
 
 #endif

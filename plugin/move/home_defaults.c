@@ -91,7 +91,8 @@ static bool fits_partition(attempt_t *attempt)
 		return attempt_refuse(attempt, REASON_SIZE, "cpus=%u max=%u",
 				      job->details->min_cpus,
 				      receiver->total_cpus);
-	switch (check_with_memory_of_home(job)) {
+	switch (attempt->way == WAY_START ? check_with_memory_of_home(job)
+					  : job_limits_check(&job, false)) {
 	case WAIT_NO_REASON:
 		return true;
 	case WAIT_PART_NODE_LIMIT:
@@ -145,8 +146,44 @@ static void keep_defaults_per_gpu(const attempt_t *attempt)
 	}
 }
 
+static bool differ_per_gpu(const attempt_t *attempt, uint16_t type)
+{
+	return attempt->job->gres_list_req &&
+	       partition_gpu_default(attempt->home->record, type) !=
+		       partition_gpu_default(attempt->receiver->record, type);
+}
+
+/*
+ * Slurm starts a job that queues twice, so only its time can be imposed. And
+ * some options of a partition stick to a job that was merely tried there.
+ */
+static bool are_kept_unaided(attempt_t *attempt)
+{
+	const part_record_t *home = attempt->home->record;
+	const part_record_t *receiver = attempt->receiver->record;
+	uint32_t flags = home->flags | receiver->flags;
+
+	if (!home->max_share != !receiver->max_share ||
+	    oversubscribe_is_forced(home->max_share) !=
+		    oversubscribe_is_forced(receiver->max_share) ||
+	    (home->flags & ~receiver->flags & PART_FLAG_EXCLUSIVE_USER) ||
+	    (flags & PART_FLAG_EXCLUSIVE_TOPO))
+		return attempt_refuse(attempt, REASON_ISOLATION, NULL);
+	if (differ_per_gpu(attempt, JOB_DEF_MEM_PER_GPU))
+		return attempt_refuse(attempt, REASON_MEMORY, NULL);
+	if (differ_per_gpu(attempt, JOB_DEF_CPU_PER_GPU))
+		return attempt_refuse(attempt, REASON_MORE_CPUS, NULL);
+	if (job_request(attempt->layout, attempt->job, attempt->receiver)
+		    .max_nodes > attempt->at_home.max_nodes)
+		return attempt_refuse(attempt, REASON_SIZE, "max_nodes=%u",
+				      attempt->at_home.max_nodes);
+	return keep_time_limit(attempt) && fits_partition(attempt);
+}
+
 bool home_defaults_impose(attempt_t *attempt)
 {
+	if (attempt->way != WAY_START)
+		return are_kept_unaided(attempt);
 	if (!keep_isolation(attempt) || !keep_time_limit(attempt) ||
 	    !fits_partition(attempt))
 		return false;

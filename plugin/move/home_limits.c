@@ -18,6 +18,7 @@ typedef struct {
 	uint32_t guests;
 	uint64_t *guest_tres, *guest_run_seconds;
 	bitstr_t *guest_nodes;
+	uint32_t awaited_nodes; /* by those that queue twice */
 } counter_t;
 
 /* The job's own QOS overrides the partition's only if it says so. */
@@ -88,6 +89,11 @@ static void find_counters(const attempt_t *attempt, counter_t *counters)
 
 static bool is_under(const job_record_t *job, const slurmdb_qos_rec_t *qos)
 {
+	const part_record_t *named;
+
+	list_each (named, job->part_ptr_list)
+		if (named->qos_ptr != qos)
+			return job->qos_ptr == qos;
 	return job->qos_ptr == qos || job->part_ptr->qos_ptr == qos;
 }
 
@@ -112,23 +118,29 @@ static void add_guest(counter_t *counter, const job_record_t *guest)
 	double factor = guest->qos_ptr && guest->qos_ptr->usage_factor >= 0
 				? guest->qos_ptr->usage_factor
 				: 1;
-	double seconds = factor * MAX(guest->end_time - time(NULL), 0);
+	bool runs = !IS_JOB_PENDING(guest);
+	const uint64_t *tres =
+		runs ? guest->tres_alloc_cnt : guest->tres_req_cnt;
+	double seconds = factor * (runs ? MAX(guest->end_time - time(NULL), 0)
+					: 60.0 * guest->time_limit);
 
 	if (!counter->guests++) {
 		counter->guest_tres =
 			xcalloc(slurmctld_tres_cnt, sizeof(uint64_t));
 		counter->guest_run_seconds =
 			xcalloc(slurmctld_tres_cnt, sizeof(uint64_t));
-		counter->guest_nodes = bit_alloc(bit_size(guest->node_bitmap));
+		counter->guest_nodes = bit_alloc(node_record_count);
 	}
 	for (int i = 0; i < slurmctld_tres_cnt; i++) {
-		if (guest->tres_alloc_cnt[i] >= NO_CONSUME_VAL64)
+		if (tres[i] >= NO_CONSUME_VAL64)
 			continue;
-		counter->guest_tres[i] += guest->tres_alloc_cnt[i];
-		counter->guest_run_seconds[i] +=
-			guest->tres_alloc_cnt[i] * seconds;
+		counter->guest_tres[i] += tres[i];
+		counter->guest_run_seconds[i] += tres[i] * seconds;
 	}
-	bit_or(counter->guest_nodes, guest->node_bitmap);
+	if (runs)
+		bit_or(counter->guest_nodes, guest->node_bitmap);
+	else
+		counter->awaited_nodes += guest->details->min_nodes;
 }
 
 /* Told without a look at its record, for the guests may be thousands. */
@@ -142,6 +154,15 @@ static bool has_like_home(const attempt_t *attempt, const guest_t *guest)
 			qos);
 }
 
+/* One that queues twice may leave at any moment. */
+static bool is_away(const job_record_t *job)
+{
+	if (IS_JOB_PENDING(job))
+		return job->part_ptr_list && job->tres_req_cnt;
+	return job->tres_alloc_cnt && job->node_bitmap && job->part_ptr &&
+	       (IS_JOB_RUNNING(job) || IS_JOB_SUSPENDED(job));
+}
+
 static void count_guests(const attempt_t *attempt, counter_t *counters)
 {
 	array_each (known, attempt->cluster->guests) {
@@ -150,9 +171,7 @@ static void count_guests(const attempt_t *attempt, counter_t *counters)
 				? find_job_record(known->job_id)
 				: NULL;
 
-		if (!guest || !guest->tres_alloc_cnt || !guest->node_bitmap ||
-		    !guest->part_ptr ||
-		    !(IS_JOB_RUNNING(guest) || IS_JOB_SUSPENDED(guest)))
+		if (!guest || !is_away(guest))
 			continue;
 		for (int kind = 0; kind < COUNTER_KINDS; kind++)
 			if (counters[kind].jobs &&
@@ -168,7 +187,7 @@ static void count_nodes(counter_t *counter, bitstr_t *of_newcomer)
 		bit_and_not(counter->guest_nodes, counter->nodes);
 	bit_and_not(counter->guest_nodes, of_newcomer);
 	counter->guest_tres[TRES_ARRAY_NODE] =
-		bit_set_count(counter->guest_nodes);
+		bit_set_count(counter->guest_nodes) + counter->awaited_nodes;
 }
 
 static void shift(counter_t *counters, int sign)

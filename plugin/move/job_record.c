@@ -135,8 +135,27 @@ void record_save(saved_job_t *saved, job_record_t *job)
 	exchange_selection(job, &saved->job);
 }
 
+static void exchange_list(job_record_t *a, job_record_t *b)
+{
+	EXCHANGE(a->part_ptr_list, b->part_ptr_list);
+	EXCHANGE(COMPAT_PRIORITIES(a), COMPAT_PRIORITIES(b));
+}
+
+void record_narrow(saved_job_t *saved, job_record_t *job,
+		   part_record_t *partition)
+{
+	if (!job->part_ptr_list)
+		return;
+	saved->is_narrowed = true;
+	job->part_ptr_list = NULL;
+	COMPAT_PRIORITIES(job) = NULL;
+	record_set_partition(job, partition, job->assoc_ptr);
+}
+
 void record_forget(saved_job_t *saved)
 {
+	if (saved->is_narrowed)
+		record_drop_list(&saved->job);
 	free_contents(&saved->job, job_fields);
 	free_contents(&saved->details, details_fields);
 	FREE_NULL_LIST(saved->job.gres_list_req);
@@ -175,6 +194,8 @@ void record_restore(job_record_t *job, saved_job_t *saved)
 	job->assoc_ptr = before->assoc_ptr;
 	job->qos_blocking_ptr = before->qos_blocking_ptr;
 	exchange_selection(job, before);
+	if (saved->is_narrowed)
+		exchange_list(job, before);
 	record_forget(saved);
 }
 
@@ -192,6 +213,38 @@ void record_set_partition(job_record_t *job, part_record_t *partition,
 	record_set_string(&job->partition, partition->name);
 	job->assoc_ptr = association;
 	job->assoc_id = association ? association->id : 0;
+}
+
+void record_drop_list(job_record_t *job)
+{
+	FREE_NULL_LIST(job->part_ptr_list);
+	compat_free_priorities(job);
+}
+
+void record_set_partitions(job_record_t *job, const char *names,
+			   slurmdb_assoc_rec_t *association)
+{
+	char *copy = xstrdup(names), *rest = copy, *existing = NULL;
+	list_t *list = list_create(NULL);
+
+	while (rest) {
+		part_record_t *named = find_part_record(strsep(&rest, ","));
+
+		if (!named)
+			continue;
+		list_append(list, named);
+		xstrfmtcat(existing, "%s%s", existing ? "," : "", named->name);
+	}
+	record_drop_list(job);
+	record_set_partition(job, list_peek(list), association);
+	record_set_string(&job->partition, existing);
+	list_sort(list, priority_sort_part_tier);
+	if (list_count(list) > 1)
+		job->part_ptr_list = list;
+	else
+		FREE_NULL_LIST(list);
+	xfree(existing);
+	xfree(copy);
 }
 
 bool record_find_association(const job_record_t *job, part_record_t *partition,

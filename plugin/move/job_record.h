@@ -17,6 +17,7 @@ typedef struct {
 	job_details_t details;
 	multi_core_data_t cores;
 	features_in_use_t features, feature_list;
+	bool is_narrowed; /* it then owns the list of partitions too */
 } saved_job_t;
 
 /* Slurm may then edit the record. End with record_restore() or _forget(). */
@@ -24,6 +25,11 @@ void record_save(saved_job_t *saved, job_record_t *job);
 
 /* The same of a record that is to stay as it is, for use on its twin. */
 void record_copy(saved_job_t *saved, const job_record_t *job);
+
+/* After record_save(): a job that names several partitions now names only one.
+ */
+void record_narrow(saved_job_t *saved, job_record_t *job,
+		   part_record_t *partition);
 
 /* job is the saved record or, after a split, the rest of its array. */
 void record_restore(job_record_t *job, saved_job_t *saved);
@@ -37,6 +43,12 @@ void record_want_whole_nodes(job_record_t *job);
 /* Touches no count. association may be NULL. */
 void record_set_partition(job_record_t *job, part_record_t *partition,
 			  slurmdb_assoc_rec_t *association);
+
+/* The same with those of the names, joined by commas, that exist. One must. */
+void record_set_partitions(job_record_t *job, const char *names,
+			   slurmdb_assoc_rec_t *association);
+
+void record_drop_list(job_record_t *job);
 
 /*
  * Finds the association that the job would be charged to in a partition.

@@ -1,55 +1,9 @@
 #include "plugin/move/node_search.h"
 
-#include "plugin/move/access_and_limits.h"
+#include "plugin/move/allocation_tests.h"
 #include "plugin/move/candidate_nodes.h"
-#include "plugin/move/home_limits.h"
-#include "plugin/move/idle_gpus.h"
 #include "plugin/move/job_record.h"
 #include "plugin/move/node_kinds.h"
-#include "plugin/move/shared_limits.h"
-
-static bool is_no_worse_off(attempt_t *attempt, const allocation_t *allocation)
-{
-	const guest_share_t guest = {
-		{ allocation->cpus, allocation->memory, allocation->gpus },
-		allocation->billing,
-		allocation->node_count,
-		allocation->threads,
-	};
-	worse_off_t worse = worse_off(&attempt->at_home, &attempt->quote.range,
-				      &guest, attempt->allow & ALLOW_DEARER);
-	char detail[sizeof(attempt->verdict.detail)];
-
-	if (!worse.reason)
-		return true;
-	worse_off_detail(worse, detail, sizeof(detail));
-	return attempt_refuse(attempt, worse.reason, "%s", detail);
-}
-
-static bool leaves_room(attempt_t *attempt, const allocation_t *allocation)
-{
-	const partition_view_t *view = &attempt->cluster->views[attempt->to];
-	const partition_settings_t *lender =
-		cluster_settings(attempt->cluster, attempt->to);
-	reason_t reason = rule_room_objection(lender, view, allocation->held);
-	char detail[sizeof(attempt->verdict.detail)];
-
-	if (!reason)
-		return true;
-	rule_room_detail(lender, view, allocation->held, detail,
-			 sizeof(detail));
-	return attempt_refuse(attempt, reason, "%s", detail);
-}
-
-static bool is_acceptable(attempt_t *attempt, const allocation_t *allocation)
-{
-	return is_no_worse_off(attempt, allocation) &&
-	       leaves_room(attempt, allocation) &&
-	       idle_gpus_are_spared(attempt, allocation) &&
-	       limits_admit_allocation(attempt, allocation) &&
-	       home_limits_allow(attempt, allocation) &&
-	       shared_limits_are_spared(attempt, allocation);
-}
 
 typedef struct {
 	attempt_t *attempt;
@@ -78,7 +32,8 @@ static offer_result_t ask_slurm(search_t *search, bitstr_t *nodes,
 		bool is_settled = is_final || allocation.node_count == 1 ||
 				  bit_equal(allocation.nodes, nodes);
 
-		result = !is_settled || is_acceptable(attempt, &allocation)
+		result = !is_settled || allocation_is_acceptable(attempt,
+								 &allocation)
 				 ? OFFER_ACCEPTED
 				 : OFFER_REFUSED;
 		allocation_free(&search->allocation);

@@ -2,7 +2,9 @@
 
 #include "model/preemption.h"
 #include "plugin/plan/suited_nodes.h"
+#include "plugin/scan/guest_home.h"
 #include "plugin/scan/partition_options.h"
+#include "plugin/scan/preemption_order.h"
 
 /* A QOS that preempts is one that the partition admits, so its lists go. */
 static preemptor_t preemptor_of(const layout_t *layout, int partition,
@@ -45,22 +47,10 @@ static void add_preempting_qos(danger_t *danger, const layout_t *layout,
 	assoc_mgr_unlock(&locks);
 }
 
-static fate_t fate_in(const job_record_t *job, const partition_t *partition)
-{
-	job_record_t there = *job;
-
-	if (!slurm_preemption_enabled())
-		return FATE_SPARED;
-	there.part_ptr = partition->record;
-	return fate_of_mode(slurm_job_preempt_mode(&there),
-			    job_can_requeue(job));
-}
-
 static danger_t danger_in(const attempt_t *attempt,
 			  const partition_t *partition)
 {
-	bool by_tier =
-		!xstrcmp(slurm_conf.preempt_type, "preempt/partition_prio");
+	bool by_tier = preemption_is_by_tier();
 	const job_record_t *job = attempt->job;
 	const layout_t *layout = attempt->layout;
 	danger_t danger = { .fate = fate_in(job, partition),
@@ -133,11 +123,16 @@ static bitstr_t *reclaimable_nodes(const attempt_t *attempt,
 
 static bool accept_risk(attempt_t *attempt, risk_t risk)
 {
+	long recalls = guest_number(attempt->job, RECALLS_VARIABLE);
+
 	if (risk == RISK_NONE || risk == RISK_ALLOWED)
 		return true;
 	if (risk == RISK_TIME_SLICED)
 		return attempt_refuse(attempt, REASON_PREEMPTIBLE,
 				      "oversubscribe=force");
+	if (risk != RISK_KILLED && recalls)
+		return attempt_refuse(attempt, REASON_PREEMPTIBLE,
+				      "recalls=%ld", recalls);
 	return attempt_refuse(attempt, REASON_PREEMPTIBLE,
 			      risk == RISK_KILLED ? "fate=killed" : NULL);
 }

@@ -53,11 +53,15 @@ static bool has_chance_in(const prefilter_t *prefilter,
 static time_t find_hole_end(lock_slice_t *slice, int receiver)
 {
 	const layout_t *layout = &slice->cluster->layout;
-	plan_t *plan = lock_slice_enter(slice);
+	/* Where there is preemption, each guest may find another hole. */
+	bool is_plain = !(cluster_settings(slice->cluster, receiver)->allow &
+			  (ALLOW_PREEMPT | ALLOW_PREEMPTIBLE));
+	plan_t *plan = is_plain ? lock_slice_enter(slice) : NULL;
 	time_t end = 0;
 
 	if (!plan)
 		return NEVER;
+	plan_take_standpoint(plan, (standpoint_t){ 0 });
 	plan_partition(plan, receiver);
 	array_each (n, layout->partitions[receiver].nodes) {
 		const node_t *node = &layout->table.nodes[*n];

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "plugin/move/job_fields.h"
+#include "plugin/scan/guest_home.h"
 
 /* What Slurm changes with or without a move. Each name ends in a space. */
 #define BY_A_SPLIT                                                             \
@@ -16,6 +17,7 @@
 	"cpu_cnt node_cnt_wag cr_enabled cpu_bind_type tres_alloc_cnt "        \
 	"tres_alloc_str tres_fmt_alloc_str gres_detail_cnt gres_detail_str "   \
 	"gres_used exit_code derived_ec requid job_id array_job_id "           \
+	"preempt_start_time preempt_in_progress "                              \
 	"billable_tres node_bitmap_pr nodes_pr batch_flag "                    \
 	".node_cnt .gres_bit_alloc .gres_cnt_node_alloc "                      \
 	".gres_bit_step_alloc .gres_cnt_step_alloc "
@@ -37,6 +39,12 @@
 	"batch_host nodes nodes_completing node_bitmap node_bitmap_cg "        \
 	"node_cnt next_step_id gres_list_alloc alias_list node_addrs "         \
 	"failed_node licenses_allocated preempt_time "
+/* A recalled job has variables that say so. */
+#define BY_A_RECALL "env_cnt env_sup preempt_time "
+/* Slurm works these out afresh for each partition that a job names. */
+#define BY_SEVERAL_PARTITIONS                                                  \
+	"pn_min_memory min_cpus max_cpus pn_min_cpus cpus_per_task "           \
+	"priority_array part_prio prio_mult "
 #define BY_A_RETURN BY_A_SPLIT BY_A_RUN BY_A_SELECTION BY_AN_UPDATE
 
 /* Of bit_flags, those that say what the job asks for */
@@ -123,7 +131,8 @@ static void print_targets(FILE *out, const job_record_t *job)
 	licenses_t *license;
 
 	fprintf(out, "pointers=%s %u %u\nlimits_set=%u %u\nlicenses_wanted=",
-		job->part_ptr->name, job->assoc_ptr ? job->assoc_ptr->id : 0,
+		job->part_ptr_list ? "several" : job->part_ptr->name,
+		job->assoc_ptr ? job->assoc_ptr->id : 0,
 		job->qos_ptr ? job->qos_ptr->id : 0, job->limit_set.qos,
 		job->limit_set.time == ADMIN_SET_LIMIT);
 	list_each (license, job->license_list)
@@ -271,9 +280,12 @@ void audit_return(const job_record_t *job)
 	is_cleared = !strstr(departure->description, "\nbatch_host=null\n") &&
 		     !job->batch_host && !job->node_bitmap;
 	excused = xstrdup_printf(
-		" " BY_A_RETURN "%s%s%s", is_cleared ? BY_A_LATER_REQUEUE : "",
+		" " BY_A_RETURN "%s%s%s%s%s",
+		is_cleared ? BY_A_LATER_REQUEUE : "",
 		departure->had_whole_nodes ? BY_WHOLE_NODES : "",
-		may_have_gpu_memory ? BY_GPU_MEMORY : "");
+		may_have_gpu_memory ? BY_GPU_MEMORY : "",
+		guest_text(job, RECALLS_VARIABLE) ? BY_A_RECALL : "",
+		job->part_ptr_list ? BY_SEVERAL_PARTITIONS : "");
 	compare(departure->description, job, "return", excused);
 	xfree(excused);
 }

@@ -1,5 +1,7 @@
 #include "plugin/move/refusal_cache.h"
 
+#include "model/recall.h"
+
 enum {
 	REMEMBERED_REFUSALS = 16384,
 	/* A refusal stands this long at most, since not all its causes show. */
@@ -44,9 +46,14 @@ uint64_t refusals_key(const cluster_t *cluster, const move_t *move)
 	uint64_t route = (uint64_t) partitions[move->from].name_hash << 32 |
 			 partitions[move->to].name_hash;
 	uint64_t setup = (uint64_t) move->withheld << 56 ^
+			 (uint64_t) move->way << 62 ^
 			 (uint64_t) cluster->config.generation << 32 ^
 			 GLANCE(last_part_update);
 
+	/* Guests of like horizons are wanted back alike. */
+	if (cluster->views[move->to].recalls)
+		setup = hash_mix(setup,
+				 4 * log2(1 + recall_horizon(move->job)));
 	return hash_mix(
 		hash_mix(cluster_job(cluster, move->job->id)->shape, route),
 		setup);

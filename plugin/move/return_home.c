@@ -2,6 +2,8 @@
 
 #include "plugin/move/guest_marker.h"
 #include "plugin/move/job_record.h"
+#include "plugin/move/new_place.h"
+#include "plugin/move/recalled_guest.h"
 #include "plugin/move/record_audit.h"
 #include "plugin/scan/guest_home.h"
 
@@ -53,106 +55,105 @@ static void finish_requeue(cached_job_t *entry, job_record_t *job)
 		batch_requeue_fini(job);
 }
 
-/*
- * Any look at the job in the receiver gave it the memory and CPUs that it would
- * get there. Slurm's check undoes that, but not in a partition that is down.
- */
-static void apply_rules_of_memory(job_record_t *job)
-{
-	part_record_t *home = job->part_ptr, as_if_up = *home;
-
-	as_if_up.state_up = PARTITION_UP;
-	/* Or Slurm might reallocate the list of members that both share. */
-	as_if_up.allow_groups = NULL;
-	job->part_ptr = &as_if_up;
-	job_limits_check(&job, false);
-	job->part_ptr = home;
-}
-
-static void send_home(job_record_t *job, part_record_t *home,
-		      slurmdb_assoc_rec_t *association)
-{
-	compat_count_submit(job, false);
-	/* Slurm counts it as accruing again when it next looks at the job. */
-	if (!(job->bit_flags & JOB_ACCRUE_OVER))
-		acct_policy_remove_accrue_time(job, false);
-	record_set_partition(job, home, association);
-	compat_count_submit(job, true);
-	marker_restore_sharing(job);
-	job->billable_tres = NO_VAL;
-	job->start_time = 0;
-	xfree(job->sched_nodes);
-	apply_rules_of_memory(job);
-	/* priority/basic would put it at the back, and knows no partitions. */
-	if (job->priority &&
-	    !xstrcmp(slurm_conf.priority_type, "priority/multifactor"))
-		set_job_prio(job);
-	/* Ends a yielding backfill cycle, which could start it where it was. */
-	if (slurmctld_diag_stats.bf_active &&
-	    job->details->begin_time <= time(NULL))
-		last_part_update = MAX(time(NULL), last_part_update + 1);
-}
-
 /* A failed launch or prolog ends in a requeue too. */
-static void note_quick_return(const cluster_t *cluster, route_stats_t *routes,
-			      const job_record_t *job, int home, int receiver)
+static void note_return(const cluster_t *cluster, route_stats_t *routes,
+			const job_record_t *job, int home, bool is_recalled)
 {
 	const move_record_t *move = route_stats_find_move(routes, job->job_id);
 	const partition_t *partitions = cluster->layout.partitions;
+	const char *name = guest_text(job, RECEIVER_VARIABLE);
+	int receiver =
+		name ? layout_find(&cluster->layout, name, strlen(name))
+		     : layout_index_of(&cluster->layout, job->part_ptr, -1);
 
-	if (move && receiver >= 0 &&
-	    cluster->now - move->at <= QUICK_FAILURE_SECONDS)
+	say("return JobId=%u from=%s to=%s%s", job->job_id,
+	    name ? name : job->partition, partitions[home].name,
+	    is_recalled ? " recalled=yes" : "");
+	route_stats_add_return(routes);
+	if (receiver < 0)
+		return;
+	if (is_recalled)
+		route_stats_add_recall(routes, &partitions[home],
+				       &partitions[receiver]);
+	else if (move && cluster->now - move->at <= QUICK_FAILURE_SECONDS)
 		route_stats_guest_ended(routes, &partitions[home],
 					&partitions[receiver], job->user_id,
 					true, cluster->now);
 }
 
-static void settle(const cluster_t *cluster, route_stats_t *routes,
-		   cached_job_t *entry)
+/* Returns what keeps it where it is. */
+static reason_t send_home(const cluster_t *cluster, route_stats_t *routes,
+			  const cached_job_t *entry, job_record_t *job,
+			  bool is_recalled)
 {
-	job_record_t *job = find_job_record(entry->job_id);
+	const layout_t *layout = &cluster->layout;
+	const char *named = guest_text(job, NAMED_VARIABLE);
 	slurmdb_assoc_rec_t *association = NULL;
 	size_t length;
-	const char *name = job ? guest_home(job, &length) : NULL;
-	int home = name ? layout_find(&cluster->layout, name, length) : -1;
-	const char *why_not = NULL;
+	const char *name = guest_home(job, &length);
+	int home = layout_find(layout, name, length);
 
-	if (!name || !IS_JOB_PENDING(job) || !job->part_ptr)
-		return;
+	if (entry->moved_by_hand || job->part_ptr_list || !job->restart_cnt ||
+	    layout_index_of(layout, job->part_ptr, -1) != entry->partition)
+		return REASON_CHANGED;
+	while (home < 0 && named && *named) {
+		home = layout_find(layout, named, strcspn(named, ","));
+		if (home < 0)
+			named += strcspn(named, ",") + !!strchr(named, ',');
+	}
+	if (home < 0)
+		return REASON_HOME_DOWN;
+	if (!record_find_association(job, layout->partitions[home].record,
+				     &association))
+		return REASON_ASSOCIATION;
+	note_return(cluster, routes, job, home, is_recalled);
+	place_wait_in(job, named ? named : layout->partitions[home].name,
+		      association);
+	marker_restore_sharing(job);
+	place_forget_the_old(job);
+	return REASON_NONE;
+}
+
+static void settle_guest(const cluster_t *cluster, route_stats_t *routes,
+			 cached_job_t *entry, job_record_t *job)
+{
+	bool is_recalled;
+	reason_t why_not;
+
 	if (IS_JOB_COMPLETING(job)) {
+		entry->return_home.was_completing = true;
+		entry->preempted |= job->preempt_time != 0;
 		pause_while_completing(entry, job);
 		return;
 	}
+	is_recalled = was_recalled(cluster, entry, job);
 	finish_requeue(entry, job);
-	if (entry->moved_by_hand || job->part_ptr_list || !job->restart_cnt ||
-	    layout_index_of(&cluster->layout, job->part_ptr, -1) !=
-		    entry->partition)
-		why_not = reason_code(REASON_CHANGED);
-	else if (home < 0)
-		why_not = reason_code(REASON_HOME_DOWN);
-	else if (!record_find_association(
-			 job, cluster->layout.partitions[home].record,
-			 &association))
-		why_not = reason_code(REASON_ASSOCIATION);
-
-	if (why_not) {
+	why_not = send_home(cluster, routes, entry, job, is_recalled);
+	if (why_not)
 		say("stay JobId=%u partition=%s reason=%s", job->job_id,
-		    job->partition, why_not);
-	} else {
-		say("return JobId=%u from=%s to=%s", job->job_id,
-		    job->partition, cluster->layout.partitions[home].name);
-		note_quick_return(cluster, routes, job, home, entry->partition);
-		send_home(job, cluster->layout.partitions[home].record,
-			  association);
-		route_stats_add_return(routes);
-	}
+		    job->partition, reason_code(why_not));
 	marker_clear(job);
+	recall_note_return(job, is_recalled);
 	if (!why_not)
 		audit_return(job);
 	job_cache_forget_move(entry);
 	compat_report_job(job);
 	last_job_update = time(NULL);
 	schedule_job_save();
+}
+
+static void settle(const cluster_t *cluster, route_stats_t *routes,
+		   cached_job_t *entry)
+{
+	job_record_t *job = find_job_record(entry->job_id);
+	size_t length;
+
+	if (!job || !job->part_ptr)
+		return;
+	if (!guest_home(job, &length))
+		recall_keep_age(job);
+	else if (IS_JOB_PENDING(job))
+		settle_guest(cluster, routes, entry, job);
 }
 
 void return_guests_home(cluster_t *cluster, locks_t *locks,

@@ -36,7 +36,7 @@ static void gather_rivals(contest_t *contest)
 {
 	const attempt_t *attempt = contest->attempt;
 
-	array_each (index, attempt->receiver->overlaps) {
+	array_each (index, attempt->owner->overlaps) {
 		/* At home, the rule's order says which job goes first. */
 		if (*index == attempt->from)
 			continue;

@@ -2,7 +2,9 @@
 
 #include "plugin/move/guest_marker.h"
 #include "plugin/move/home_defaults.h"
+#include "plugin/move/recalled_guest.h"
 #include "plugin/move/record_audit.h"
+#include "plugin/scan/guest_home.h"
 
 static int select_among(job_record_t *job, bitstr_t *nodes)
 {
@@ -31,6 +33,19 @@ static void restore_remainder(job_record_t *rest, saved_job_t *saved,
 		compat_report_job(rest);
 }
 
+/* Slurm has counted it in each of the partitions that it named. */
+static void uncount_the_rest(const job_record_t *job, list_t *named)
+{
+	job_record_t waiting = *job;
+
+	waiting.job_state = JOB_PENDING;
+	waiting.array_recs = NULL;
+	waiting.priority = 0; /* which keeps Slurm off the accrue counts */
+	compat_count_submit(&waiting, true);
+	waiting.part_ptr_list = named;
+	compat_count_submit(&waiting, false);
+}
+
 /* The job still counts as submitted at home, and as accruing there. */
 static void move_counts(const attempt_t *attempt, const saved_job_t *saved)
 {
@@ -47,6 +62,8 @@ static void move_counts(const attempt_t *attempt, const saved_job_t *saved)
 	record_set_partition(job, attempt->home->record,
 			     attempt->home_association);
 	compat_count_submit(job, false);
+	if (saved->is_narrowed)
+		uncount_the_rest(job, saved->job.part_ptr_list);
 	record_set_partition(job, attempt->receiver->record, association);
 	compat_count_submit(job, true);
 }
@@ -72,8 +89,12 @@ static void launch(const attempt_t *attempt, const saved_job_t *saved)
 	job_record_t *job = attempt->job;
 
 	home_defaults_lift(attempt, saved);
+	recall_prepare(job, attempt->is_recallable);
 	move_counts(attempt, saved);
-	marker_set(job, attempt->home->name, &saved->details);
+	marker_set(job, attempt->home->name, attempt->owner->name);
+	marker_note_sharing(job, &saved->details);
+	if (saved->is_narrowed)
+		marker_put(job, NAMED_VARIABLE, saved->job.partition);
 	if (!job->batch_flag)
 		srun_allocate(job);
 	else if (!IS_JOB_CONFIGURING(job))
@@ -98,6 +119,7 @@ static void undo(job_record_t *job, job_record_t *rest, saved_job_t *saved,
 	record_copy(&of_task, rest);
 	of_task.job.job_id = job->job_id;
 	record_restore(job, &of_task);
+	job->part_ptr_list = part_list_copy(rest->part_ptr_list);
 }
 
 static bool refuse_for(attempt_t *attempt, int status)

@@ -7,8 +7,9 @@
 
 typedef struct {
 	reason_t reason;
+	uint32_t start;	    /* of a job that may queue there, at the earliest */
 	bool hangs_on_room; /* other free nodes might give another answer */
-	char detail[75];    /* key=value pairs, each after a space */
+	char detail[71];    /* key=value pairs, each after a space */
 } verdict_t;
 
 #endif

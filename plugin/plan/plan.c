@@ -2,6 +2,7 @@
 
 #include "plugin/plan/backfill_windows.h"
 #include "plugin/scan/eligibility.h"
+#include "plugin/scan/second_place.h"
 
 enum {
 	MAX_LATE_JOBS = 1024
@@ -25,6 +26,7 @@ struct plan {
 	cluster_t *cluster;
 	slurm_host_t host;
 	timeline_t *timeline;
+	standpoint_t standpoint;
 	partition_plan_t *partitions;
 	job_ends_t ends;
 	ARRAY(found_t) found;
@@ -93,11 +95,8 @@ static bool find_late_jobs(plan_t *plan)
 	return true;
 }
 
-bool plan_begin(plan_t *plan)
+static void forget_waiters(plan_t *plan)
 {
-	if (!plan->timeline)
-		return false;
-	plan->host.now = time(NULL);
 	timeline_begin(plan->timeline,
 		       (timeline_moment_t){ plan->host.now,
 					    plan->cluster->backfill_done,
@@ -107,25 +106,56 @@ bool plan_begin(plan_t *plan)
 		backfill_windows_free(plan->partitions[i].windows);
 		plan->partitions[i].windows = NULL;
 	}
+}
+
+bool plan_begin(plan_t *plan)
+{
+	if (!plan->timeline)
+		return false;
+	plan->host.now = time(NULL);
+	forget_waiters(plan);
 	return find_late_jobs(plan);
 }
 
-static bool waits_in(const job_record_t *job, const part_record_t *partition)
+void plan_take_standpoint(plan_t *plan, standpoint_t standpoint)
 {
-	part_record_t *named;
+	standpoint_t old = plan->standpoint;
 
-	if (!IS_JOB_PENDING(job) || !job->details)
-		return false;
-	list_each (named, job->part_ptr_list)
-		if (named == partition)
-			return true;
-	return job->part_ptr == partition;
+	plan->standpoint = standpoint;
+	if (old.rank.tier != standpoint.rank.tier ||
+	    old.rank.qos != standpoint.rank.qos ||
+	    old.preempts != standpoint.preempts ||
+	    old.is_recallable != standpoint.is_recallable ||
+	    old.makes_room != standpoint.makes_room)
+		forget_waiters(plan);
+}
+
+static bool holds_nothing(const plan_t *plan, const job_record_t *job)
+{
+	const standpoint_t *guest = &plan->standpoint;
+	const partition_t *partition = plan->host.partition;
+
+	if (guest->makes_room && is_queued_to_preempt(job))
+		return true;
+	return guest->preempts &&
+	       outranks(guest->rank, rank_in(job, partition)) &&
+	       fate_in(job, partition) != FATE_SPARED;
+}
+
+/* Backfill starts a heterogeneous job, and may not preempt for it. */
+static bool can_recall(const plan_t *plan, const job_record_t *job)
+{
+	return plan->standpoint.is_recallable && !job->het_job_id &&
+	       outranks(rank_in(job, plan->host.partition),
+			plan->standpoint.rank);
 }
 
 static void add_found(plan_t *plan, const job_record_t *job,
 		      cached_job_t *entry, uint32_t tasks)
 {
-	if (!waits_in(job, plan->host.partition->record))
+	if (!IS_JOB_PENDING(job) || !job->details ||
+	    !job_names(job, plan->host.partition->record) ||
+	    holds_nothing(plan, job))
 		return;
 	if (eligibility_to_run(job, plan->host.now))
 		tasks = 0;
@@ -171,11 +201,13 @@ static waiter_t plan_waiter(plan_t *plan, const found_t *found)
 
 	waiter.tasks = found->tasks;
 	waiter.is_new = !entry;
+	waiter.can_recall = can_recall(plan, found->job);
 	waiter.fits_since = entry ? entry->plan.fits_since : 0;
 	timeline_add(plan->timeline, &waiter);
 	if (entry) {
 		entry->plan.fits_since = waiter.fits_since;
-		entry->plan.fitting_tasks = waiter.fitting_tasks;
+		if (!found->job->part_ptr_list || waiter.fitting_tasks)
+			entry->plan.fitting_tasks = waiter.fitting_tasks;
 	}
 	return waiter;
 }
@@ -222,8 +254,10 @@ static backfill_windows_t *make_windows(plan_t *plan, int partition)
 	job_ends_update(&plan->ends, layout);
 	array_each (other, layout->partitions[partition].overlaps)
 		array_each (waiter, plan->partitions[*other].waiters)
-			backfill_windows_add(windows, waiter,
-					     &layout->partitions[*other]);
+			if (!waiter->can_recall)
+				backfill_windows_add(
+					windows, waiter,
+					&layout->partitions[*other]);
 	return windows;
 }
 
@@ -247,4 +281,9 @@ bitstr_t *plan_harmless_nodes(plan_t *plan, int partition, time_t limit)
 time_t plan_node_needed(const plan_t *plan, int node)
 {
 	return timeline_needed(plan->timeline, node);
+}
+
+time_t plan_node_wanted(const plan_t *plan, int node)
+{
+	return timeline_wanted(plan->timeline, node);
 }

@@ -8,9 +8,18 @@
 
 #include "plugin/plan/slurm_host.h"
 #include "plugin/scan/cluster.h"
+#include "plugin/scan/preemption_order.h"
 
 typedef ARRAY(waiter_t) waiters_t;
 typedef struct plan plan_t;
+
+/* How a guest stands to the waiting jobs. All zero, it gives way to each. */
+typedef struct {
+	rank_t rank;
+	bool preempts;	    /* so that those whom it outranks hold nothing */
+	bool is_recallable; /* so that those who outrank it need no hole */
+	bool makes_room;    /* by preempting, beside the others that do so */
+} standpoint_t;
 
 plan_t *plan_create(cluster_t *cluster);
 void plan_free(plan_t *plan);
@@ -21,6 +30,9 @@ void plan_free(plan_t *plan);
  * scan again.
  */
 bool plan_begin(plan_t *plan);
+
+/* Says for which guest to plan. A change forgets what has been planned. */
+void plan_take_standpoint(plan_t *plan, standpoint_t standpoint);
 
 /*
  * Plans for the jobs that wait for the partition's nodes, in any partition, and
@@ -39,5 +51,8 @@ bitstr_t *plan_harmless_nodes(plan_t *plan, int partition, time_t limit);
 
 /* The time by which a guest must have left a node of a planned partition. */
 time_t plan_node_needed(const plan_t *plan, int node);
+
+/* The time from which a waiting job would recall a guest there. */
+time_t plan_node_wanted(const plan_t *plan, int node);
 
 #endif

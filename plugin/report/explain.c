@@ -15,13 +15,13 @@
 typedef struct {
 	uint32_t job_id; /* 0 if there is no such job */
 	uid_t user;
-	char *state, *slurm_reason, *partition, *home;
+	char *state, *slurm_reason, *partition, *home, *receiver;
 	bool pending;
 	double waited;
 } facts_t;
 
 typedef struct {
-	int to;
+	move_t move;
 	verdict_t verdict;
 } route_verdict_t;
 
@@ -99,6 +99,7 @@ static facts_t read_facts(modules_t *modules, const char *question)
 						: NULL,
 			.partition = xstrdup(job->partition),
 			.home = home ? xstrndup(home, length) : NULL,
+			.receiver = xstrdup(guest_text(job, RECEIVER_VARIABLE)),
 			.pending = IS_JOB_PENDING(job),
 			.waited =
 				MAX((IS_JOB_PENDING(job) ? modules->cluster.now
@@ -122,9 +123,22 @@ static void hear_rule(void *context, const move_t *move, reason_t reason)
 			rule_verdict(&inquiry->modules->cluster, move, reason);
 	else
 		*array_push(inquiry->routes) = (route_verdict_t){
-			move->to,
+			*move,
 			rule_verdict(&inquiry->modules->cluster, move, reason)
 		};
+}
+
+/* A job may name several partitions, and each has its routes. */
+static void ask_about_home(inquiry_t *inquiry, int home,
+			   const waiting_job_t *waiting)
+{
+	const cluster_t *cluster = &inquiry->modules->cluster;
+
+	inquiry->home = home;
+	inquiry->waiting = waiting;
+	rule_explain(cluster->config.rule, cluster->views, cluster->now, home,
+		     waiting - cluster->views[home].queue + 1, hear_rule,
+		     inquiry);
 }
 
 static void ask_rule(inquiry_t *inquiry)
@@ -144,45 +158,60 @@ static void ask_rule(inquiry_t *inquiry)
 				       : entry->stay;
 	if (inquiry->stay.reason)
 		return;
-	array_each (waiting, cluster->census[inquiry->home].queue)
-		if (cluster_job(cluster, waiting->id) == entry)
-			inquiry->waiting = waiting;
-	if (inquiry->waiting)
-		rule_explain(cluster->config.rule, cluster->views, cluster->now,
-			     inquiry->home,
-			     inquiry->waiting -
-				     cluster->views[inquiry->home].queue + 1,
-			     hear_rule, inquiry);
-	else
+	for (int i = 0; i < cluster->layout.partition_count; i++)
+		array_each (waiting, cluster->census[i].queue)
+			if (cluster_job(cluster, waiting->id) == entry &&
+			    !waiting->pinned)
+				ask_about_home(inquiry, i, waiting);
+	if (!inquiry->waiting)
 		inquiry->stay.reason = REASON_WOULD_MOVE;
+	else if (inquiry->routes.count)
+		inquiry->stay.reason = REASON_NONE;
 }
 
+static verdict_t try_route(const inquiry_t *inquiry, lock_slice_t *slice,
+			   move_t move)
+{
+	const cluster_t *cluster = slice->cluster;
+	const partition_t *partitions = cluster->layout.partitions;
+	time_t closed = route_stats_closed_for(
+		&inquiry->modules->routes, &partitions[move.from],
+		&partitions[move.to], inquiry->facts.user, cluster->now);
+	attempt_t attempt;
+
+	if (closed) {
+		attempt_refuse(&attempt, REASON_ROUTE_CLOSED, "for=%lds",
+			       (long) closed);
+	} else if (!try_move(slice, inquiry->modules->quotes, &move, TRY_DRY,
+			     &attempt) &&
+		   attempt.verdict.reason == REASON_NO_NODES &&
+		   cluster->views[move.to].preemptable.cpus > 0) {
+		move.way = WAY_PREEMPT;
+		try_move(slice, inquiry->modules->quotes, &move, TRY_DRY,
+			 &attempt);
+	}
+	return attempt.verdict;
+}
+
+/* It would mislead to name what will pass, if the job could not go even then.
+ */
 static void ask_host(inquiry_t *inquiry)
 {
-	cluster_t *cluster = &inquiry->modules->cluster;
-	const partition_t *partitions = cluster->layout.partitions;
-	lock_slice_t slice = { .cluster = cluster,
+	lock_slice_t slice = { .cluster = &inquiry->modules->cluster,
 			       .locks = &inquiry->modules->locks };
 
 	array_each (route, inquiry->routes) {
-		time_t closed = route_stats_closed_for(
-			&inquiry->modules->routes, &partitions[inquiry->home],
-			&partitions[route->to], inquiry->facts.user,
-			cluster->now);
+		verdict_t *verdict = &route->verdict;
 		attempt_t attempt;
 
-		if (route->verdict.reason)
-			continue;
-		if (closed)
-			attempt_refuse(&attempt, REASON_ROUTE_CLOSED,
-				       "for=%lds", (long) closed);
-		else
-			try_move(&slice, inquiry->modules->quotes,
-				 &(move_t){ .job = inquiry->waiting,
-					    .from = inquiry->home,
-					    .to = route->to },
-				 false, &attempt);
-		route->verdict = attempt.verdict;
+		if (!verdict->reason)
+			*verdict = try_route(inquiry, &slice, route->move);
+		if (verdict->reason && !reason_is_lasting(verdict->reason) &&
+		    !try_move(&slice, inquiry->modules->quotes, &route->move,
+			      TRY_LASTING, &attempt) &&
+		    (reason_is_lasting(attempt.verdict.reason) ||
+		     attempt.verdict.reason == REASON_SAME_NODES))
+			*verdict = attempt.verdict;
 	}
 	lock_slice_close(&slice);
 }
@@ -228,7 +257,7 @@ static void print_obstacles(FILE *out, const inquiry_t *inquiry)
 		fputs(route == inquiry->routes.items ? "" : ",", out);
 		print_verdict(out, &route->verdict);
 		fputs(",\"receiver\":", out);
-		status_print_partition(out, inquiry->modules, route->to);
+		status_print_partition(out, inquiry->modules, route->move.to);
 		fputc('}', out);
 	}
 	fputc(']', out);
@@ -252,6 +281,9 @@ static void print_answer(FILE *out, const void *context)
 		output_text(out, "slurm_reason", facts->slurm_reason);
 		output_text(out, "partition", facts->partition);
 		output_text(out, "moved_from", facts->home);
+		output_text(out, "moved_to",
+			    facts->receiver || !facts->home ? facts->receiver
+							    : facts->partition);
 		output_number(out, "waited", facts->waited);
 	}
 	if (move)
@@ -277,6 +309,7 @@ static void answer(modules_t *modules, const char *question, const char *path)
 	xfree(inquiry.facts.slurm_reason);
 	xfree(inquiry.facts.partition);
 	xfree(inquiry.facts.home);
+	xfree(inquiry.facts.receiver);
 	xfree(inquiry.routes.items);
 }
 

@@ -1,6 +1,7 @@
 #include "plugin/report/log.h"
 
 #include "plugin/report/rule_verdict.h"
+#include "plugin/scan/second_place.h"
 
 enum {
 	STATE_SECONDS = 10,
@@ -25,20 +26,48 @@ void log_follow_partitions(decision_log_t *log, const cluster_t *cluster)
 		cluster_carry_over(cluster, log->partitions, sizeof(logged_t));
 }
 
-void log_move(const char *event, const attempt_t *attempt,
-	      const move_record_t *move)
+/* The end of a line about a job and the partition in which it is a guest. */
+static char *task_and_via(const job_record_t *job, const char *receiver,
+			  const char *door)
 {
-	const job_record_t *job = attempt->job;
-	char task[48] = "";
+	char *text = xstrdup("");
 
 	if (job->array_job_id && job->array_task_id != NO_VAL)
-		snprintf(task, sizeof(task), " task=%u_%u", job->array_job_id,
-			 job->array_task_id);
+		xstrfmtcat(text, " task=%u_%u", job->array_job_id,
+			   job->array_task_id);
+	if (xstrcmp(receiver, door))
+		xstrfmtcat(text, " via=%s", door);
+	return text;
+}
+
+void log_move(const char *event, const job_record_t *job, const char *home,
+	      const char *receiver, const char *door, const move_record_t *move)
+{
+	char *rest = task_and_via(job, receiver, door);
+
 	say("%s JobId=%u from=%s to=%s cpus=%.0f waited=%.0fs "
 	    "donor_level=%.0f%% t2=%.0f%% receiver_level=%.0f%% t1=%.0f%%%s",
-	    event, move->job_id, attempt->home->name, attempt->receiver->name,
-	    move->cpus, move->waited, 100 * move->donor_level, 100 * move->t2,
-	    100 * move->receiver_level, 100 * move->t1, task);
+	    event, move->job_id, home, receiver, move->cpus, move->waited,
+	    100 * move->donor_level, 100 * move->t2, 100 * move->receiver_level,
+	    100 * move->t1, rest);
+	xfree(rest);
+}
+
+void log_queue(const attempt_t *attempt, const move_record_t *move)
+{
+	char *rest = task_and_via(attempt->job, attempt->owner->name,
+				  attempt->receiver->name);
+
+	say("queue JobId=%u from=%s to=%s why=%s waited=%.0fs%s", move->job_id,
+	    attempt->home->name, attempt->owner->name, way_name(attempt->way),
+	    move->waited, rest);
+	xfree(rest);
+}
+
+void log_unqueue(const job_record_t *job, const char *receiver, reason_t reason)
+{
+	say("unqueue JobId=%u to=%s reason=%s", job->job_id, receiver,
+	    reason_code(reason));
 }
 
 /* Returns whether this is the first time. */
@@ -62,7 +91,8 @@ static bool tell_once(const cluster_t *cluster, const move_t *move,
 /* Every job passes through some of these on its way to an ordinary start. */
 static bool is_worth_telling(const move_t *move, reason_t reason)
 {
-	if (reason == REASON_NONE || reason == REASON_CHANGED)
+	if (reason == REASON_NONE || reason == REASON_CHANGED ||
+	    reason == REASON_QUEUED_TWICE)
 		return false;
 	return move->job->failed_at_home ||
 	       (move->to >= 0 && reason != REASON_STARTS_AT_HOME);

@@ -30,8 +30,14 @@ void log_follow_partitions(decision_log_t *log, const cluster_t *cluster);
 /* What a saved state holds has been logged before. */
 void log_resume(decision_log_t *log, const observed_t *observed);
 
-void log_move(const char *event, const attempt_t *attempt,
+void log_move(const char *event, const job_record_t *job, const char *home,
+	      const char *receiver, const char *door,
 	      const move_record_t *move);
+
+/* A job has joined a second queue, or has left one without becoming a guest. */
+void log_queue(const attempt_t *attempt, const move_record_t *move);
+void log_unqueue(const job_record_t *job, const char *receiver,
+		 reason_t reason);
 
 /* Counts a refusal, once per job and reason, and logs it if the admin asked. */
 void log_refusal(decision_log_t *log, const cluster_t *cluster,

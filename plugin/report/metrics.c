@@ -46,6 +46,7 @@ static void print_single(FILE *out, const char *name, const char *type,
 	X("waiting_jobs", "Runnable jobs that wait.", cluster->census[i].waiting) \
 	X("guests_in", "Guests that run in the partition.", cluster->census[i].guests_in) \
 	X("guests_out", "Jobs of the partition that run elsewhere.", cluster->census[i].guests_out) \
+	X("queued_in", "Jobs of other partitions that queue here too.", view->incoming_count) \
 	X("lent_cpus", "CPUs that guests hold.", view->lent.cpus)
 /* clang-format on */
 
@@ -97,6 +98,10 @@ static void print_decisions(FILE *out, const modules_t *modules)
 	print_family(out, "moves_total", "counter", "Jobs started as guests.");
 	array_each (route, modules->routes.routes)
 		print_route(out, "moves_total", *route, (*route)->moves);
+	print_family(out, "recalls_total", "counter",
+		     "Guests that were preempted and sent home.");
+	array_each (route, modules->routes.routes)
+		print_route(out, "recalls_total", *route, (*route)->recalls);
 	print_family(
 		out, "route_closed", "gauge",
 		"Whether the route is closed because its guests kept failing.");

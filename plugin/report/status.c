@@ -60,6 +60,8 @@ void status_print_partition(FILE *out, const modules_t *modules, int index)
 	output_number(out, "waiting", census->waiting);
 	output_number(out, "guests_in", census->guests_in);
 	output_number(out, "guests_out", census->guests_out);
+	output_number(out, "queued_in", view->incoming_count);
+	output_number(out, "cpus_preemptable", view->preemptable.cpus);
 	print_receivers(out, cluster->config.settings, index);
 	fputc('}', out);
 }
@@ -74,6 +76,7 @@ static void print_routes(FILE *out, const modules_t *modules)
 		output_string(out, (*route)->from);
 		output_text(out, "to", (*route)->to);
 		output_number(out, "moves", (*route)->moves);
+		output_number(out, "recalls", (*route)->recalls);
 		output_number(out, "closed_for",
 			      MAX((*route)->closed_until - time(NULL), 0));
 		fputc('}', out);
@@ -89,6 +92,7 @@ static void print_counters(FILE *out, const modules_t *modules)
 
 	output_number(out, "moves", modules->routes.moves);
 	output_number(out, "returns", modules->routes.returns);
+	output_number(out, "recalls", modules->routes.recalls);
 	fputs(",\n\"refusals\":{", out);
 	for (int reason = 0; reason < REASON_COUNT; reason++) {
 		if (!modules->log.refusals[reason])

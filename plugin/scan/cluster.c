@@ -20,6 +20,7 @@ void cluster_free(cluster_t *cluster)
 	xfree(cluster->views);
 	xfree(cluster->guests.items);
 	xfree(cluster->requeued.items);
+	xfree(cluster->queued_twice.items);
 	xfree(cluster->former_indexes);
 }
 
@@ -117,6 +118,14 @@ void cluster_book_guest(cluster_t *cluster, const move_t *move,
 	job_cache_doubt(entry);
 	if (guest->job_id == entry->job_id) {
 		entry->was_guest = entry->on_nodes = true;
-		entry->partition = move->to;
+		entry->partition = layout_index_of(&cluster->layout,
+						   guest->part_ptr, move->to);
 	}
+}
+
+void cluster_book_second_queue(cluster_t *cluster, const move_t *move,
+			       const job_record_t *job)
+{
+	*array_push(cluster->guests) = (guest_t){ job->job_id, move->from };
+	job_cache_doubt(cluster_job(cluster, move->job->id));
 }

@@ -33,7 +33,7 @@ typedef struct {
 	double node_cpus; /* free on one node */
 } census_t;
 
-/* A guest that runs. */
+/* A guest that runs, or a job that queues twice and may become one. */
 typedef struct {
 	uint32_t job_id;
 	int home;
@@ -45,7 +45,10 @@ typedef struct {
 	job_cache_t jobs;
 	census_t *census;
 	ARRAY(guest_t) guests;
-	ARRAY(uint32_t) requeued; /* indexes of guests that are pending */
+	/* Indexes of jobs whose records want our care */
+	ARRAY(uint32_t)
+	requeued; /* guests that are pending, and recalled jobs */
+	ARRAY(uint32_t) queued_twice;
 
 	/*
 	 * The rule's input, which each scan makes afresh. Tuning sets the
@@ -54,7 +57,7 @@ typedef struct {
 	 */
 	partition_view_t *views;
 
-	time_t now;
+	time_t now, scanned_before;
 	time_t backfill_begun; /* when the last cycle began */
 	time_t backfill_done;  /* when the last finished one did */
 	uint32_t next_job_id;  /* the scan saw every job before it */
@@ -95,6 +98,10 @@ bool cluster_book_if_started(cluster_t *cluster, const job_record_t *job,
 /* Books the guest that a move has just started. Needs the locks. */
 void cluster_book_guest(cluster_t *cluster, const move_t *move,
 			const job_record_t *guest);
+
+/* The same for a job that now queues twice. The rule books its need. */
+void cluster_book_second_queue(cluster_t *cluster, const move_t *move,
+			       const job_record_t *job);
 
 /* Has the next scan look afresh at which job ids are in use. */
 static inline void cluster_forget_job_ids(cluster_t *cluster)

@@ -104,6 +104,10 @@ bool config_read(config_t *config, const layout_t *layout, bool same_names)
 	}
 	config->generation = generation;
 	config->rpc_limit = read_rpc_limit();
+	config->lets_guests_preempt = false;
+	for (int i = 0; i < layout->partition_count; i++)
+		if (config->settings->partitions[i].allow & ALLOW_PREEMPT)
+			config->lets_guests_preempt = true;
 	if (!quiet)
 		announce(config);
 	return true;

@@ -13,6 +13,7 @@ typedef struct {
 	char *option_errors;
 	char *state_folder;
 	int rpc_limit;
+	bool lets_guests_preempt; /* in any receiver */
 } config_t;
 
 /*

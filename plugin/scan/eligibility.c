@@ -2,6 +2,9 @@
 
 #include <ctype.h>
 
+#include "plugin/scan/guest_home.h"
+#include "plugin/scan/second_place.h"
+
 bool exceeds_licenses(list_t *licenses)
 {
 	licenses_t *license;
@@ -152,23 +155,40 @@ reason_t eligibility_to_move(const job_record_t *job,
 {
 	if (job->resv_name)
 		return REASON_RESERVATION;
-	if (job->part_ptr_list)
-		return REASON_MULTI_PARTITION;
 	if (job->het_job_id)
 		return REASON_HETEROGENEOUS;
 	if (job->fed_details)
 		return REASON_FEDERATED;
 	if (job->burst_buffer)
 		return REASON_BURST_BUFFER;
+	if (job->preempt_in_progress && !guest_text(job, QUEUED_VARIABLE))
+		return REASON_SPECIAL;
 	/* An expedited requeue could restart a guest before it is sent home. */
-	if (job->preempt_in_progress || job->reboot ||
-	    job->details->expanding_jobid || !job->details->min_nodes ||
+	if (job->reboot || job->details->expanding_jobid ||
+	    !job->details->min_nodes ||
 	    (job->details->whole_node & WHOLE_TOPO) ||
 	    job->details->core_spec != NO_VAL16 ||
 	    (job->bit_flags & (CRON_JOB | EXPEDITED_REQUEUE)) ||
 	    compat_has_several_qos(job))
 		return REASON_SPECIAL;
 	return is_opted_out(job, home) ? REASON_OPTED_OUT : REASON_NONE;
+}
+
+time_t waiting_since(const job_record_t *job)
+{
+	time_t before_recall = guest_number(job, AGE_VARIABLE);
+
+	return before_recall ? before_recall : eligible_since(job);
+}
+
+bool job_names(const job_record_t *job, const part_record_t *partition)
+{
+	const part_record_t *named;
+
+	list_each (named, job->part_ptr_list)
+		if (named == partition)
+			return true;
+	return job->part_ptr == partition;
 }
 
 uint32_t array_throttle(const job_record_t *job)

@@ -33,6 +33,11 @@ static inline time_t eligible_since(const job_record_t *job)
 	return MAX(job->details->begin_time, job->details->submit_time);
 }
 
+/* The same, but for a recalled guest, when it first began to wait. */
+time_t waiting_since(const job_record_t *job);
+
+bool job_names(const job_record_t *job, const part_record_t *partition);
+
 /* With no accounting, Slurm 23.11 and 24.05 call every account invalid. */
 bool is_falsely_invalid(const job_record_t *job);
 

@@ -10,16 +10,28 @@ int guest_variable(const job_details_t *details, const char *name)
 	return -1;
 }
 
+const char *guest_text(const job_record_t *job, const char *name)
+{
+	int place = guest_variable(job->details, name);
+
+	return place < 0 ? NULL : job->details->env_sup[place] + strlen(name);
+}
+
+long guest_number(const job_record_t *job, const char *name)
+{
+	const char *text = guest_text(job, name);
+
+	return text ? strtol(text, NULL, 10) : 0;
+}
+
 /* The guests of release 0.1.0 have only the words in their comment. */
 static const char *find_value(const job_record_t *job, const char *variable,
 			      const char *word, size_t *length)
 {
-	int place = guest_variable(job->details, variable);
-	const char *value;
+	const char *value = guest_text(job, variable);
 
-	if (place < 0)
+	if (!value)
 		return comment_find(job->admin_comment, word, length);
-	value = job->details->env_sup[place] + strlen(variable);
 	*length = strlen(value);
 	return value;
 }

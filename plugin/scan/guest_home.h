@@ -11,6 +11,13 @@
 
 #define HOME_VARIABLE "SPILLWAY_FROM="
 #define SHARING_VARIABLE "SPILLWAY_SHARED="
+/* The receiver, if the guest runs in its guest partition */
+#define RECEIVER_VARIABLE "SPILLWAY_TO="
+/* All the partitions that it named, if several */
+#define NAMED_VARIABLE "SPILLWAY_NAMED="
+/* From when its age counts: while it can be recalled, and after a recall */
+#define AGE_VARIABLE "SPILLWAY_SINCE="
+#define RECALLS_VARIABLE "SPILLWAY_RECALLS="
 
 /* Returns the home's name within the record and sets length, or NULL. */
 const char *guest_home(const job_record_t *job, size_t *length);
@@ -18,7 +25,11 @@ const char *guest_home(const job_record_t *job, size_t *length);
 /* How it shared nodes before its move, as "WHOLE_NODE/SHARE_RES", or NULL. */
 const char *guest_sharing(const job_record_t *job);
 
-/* The place in env_sup of one of the variables above, or -1. */
+/* The place in env_sup of one of our variables, or -1. */
 int guest_variable(const job_details_t *details, const char *name);
+
+/* Its value, or NULL; and as a number, or 0. */
+const char *guest_text(const job_record_t *job, const char *name);
+long guest_number(const job_record_t *job, const char *name);
 
 #endif

@@ -13,8 +13,10 @@ typedef struct {
 	float cpus, memory, gpus;
 	float limit, predicted, standing;
 	uint32_t eligible;
-	uint16_t node_cpus;    /* the least on each node */
-	bool ignores_max_time; /* by its QOS */
+	uint16_t node_cpus;	   /* the least on each node */
+	bool ignores_max_time : 1; /* by its QOS */
+	bool informed : 1;
+	uint8_t recalls;
 } brief_t;
 
 /*
@@ -39,6 +41,8 @@ typedef struct {
 	bool planned : 1;	/* by backfill */
 	bool was_guest : 1;	/* in partition, when last seen */
 	bool moved_by_hand : 1; /* since it was requeued as a guest */
+	bool preempted : 1;	/* as a guest */
+	bool wants_care : 1;	/* in one of the cluster's lists for that */
 
 	struct {
 		uint64_t told; /* a bit for each reason */
@@ -57,6 +61,7 @@ typedef struct {
 	} observe_mode;
 	struct {
 		uint32_t paused_until; /* the begin time that we gave it */
+		bool was_completing;
 	} return_home;
 	struct {
 		uint16_t sweep; /* the last in which it had its turn */
@@ -117,7 +122,8 @@ static inline void job_cache_doubt(cached_job_t *entry)
 /* For a requeued job that is a guest no more. */
 static inline void job_cache_forget_move(cached_job_t *entry)
 {
-	entry->was_guest = entry->moved_by_hand = false;
+	entry->was_guest = entry->moved_by_hand = entry->preempted = false;
+	entry->return_home.was_completing = false;
 }
 
 #endif

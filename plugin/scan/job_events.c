@@ -89,8 +89,8 @@ void event_finished(const sighting_t *in)
 	    job->end_time < in->audience.tuning->watched_since)
 		return;
 	event_started(in);
-	cluster->census[in->partition].last_ended =
-		MAX(cluster->census[in->partition].last_ended, job->end_time);
+	cluster->census[in->receiver].last_ended =
+		MAX(cluster->census[in->receiver].last_ended, job->end_time);
 	request = sighting_request(in);
 	traits = sighting_traits(in, &request);
 	request.total.cpus = fmax(request.total.cpus, job->total_cpus);
@@ -99,7 +99,7 @@ void event_finished(const sighting_t *in)
 	if (in->is_guest && !IS_JOB_CANCELLED(job))
 		route_stats_guest_ended(
 			in->audience.routes, &partitions[in->home],
-			&partitions[in->partition], job->user_id,
+			&partitions[in->receiver], job->user_id,
 			went_wrong(job) && run <= QUICK_FAILURE_SECONDS,
 			cluster->now);
 }

@@ -30,6 +30,8 @@ typedef struct {
 	uint32_t index;
 	cached_array_t *array;
 	int partition, home;
+	int receiver; /* that has it as a guest, or in its queue too */
+	int door;     /* the partition in which it queues too, or -1 */
 	bool is_guest;
 } sighting_t;
 

@@ -181,7 +181,9 @@ uint64_t job_shape_key(const job_record_t *job)
 		(uint64_t) job->req_switch << 32 | job_can_requeue(job),
 	};
 	const char *const texts[] = { job->assoc_id ? NULL : job->account,
-				      job->alloc_node, job->mcs_label };
+				      job->alloc_node, job->mcs_label,
+				      job->part_ptr_list ? job->partition
+							 : NULL };
 
 	return hash_of(numbers, ARRAY_SIZE(numbers), texts, ARRAY_SIZE(texts));
 }

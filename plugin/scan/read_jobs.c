@@ -1,82 +1,71 @@
 #include "plugin/scan/read_jobs.h"
 
 #include "plugin/scan/eligibility.h"
+#include "plugin/scan/enqueue.h"
 #include "plugin/scan/guest_home.h"
+#include "plugin/scan/preemption_order.h"
+#include "plugin/scan/second_place.h"
 
 enum {
 	READ_IN_FULL = 2048,
 	PREFETCH_DISTANCE = 12
 };
 
+static bool guests_may_preempt(const sighting_t *in, int receiver)
+{
+	const partition_settings_t *lender =
+		cluster_settings(in->cluster, receiver);
+	const partition_t *partitions = in->cluster->layout.partitions;
+
+	if (!(lender->allow & ALLOW_PREEMPT) || !lender->take_count)
+		return false;
+	for (int i = 0; i < lender->door_count; i++)
+		if (could_be_preempted_from(&partitions[lender->doors[i]],
+					    in->job,
+					    &partitions[in->partition]))
+			return true;
+	return false;
+}
+
+/* The job's parts are the layout's last, from first on. */
+static void count_as_room(const sighting_t *in, size_t first)
+{
+	const layout_t *layout = &in->cluster->layout;
+
+	array_each (other, layout->partitions[in->partition].overlaps) {
+		resources_t *room = &in->cluster->views[*other].preemptable;
+
+		for (size_t i = first; i < layout->table.jobs.count; i++) {
+			const node_job_t *part = &layout->table.jobs.items[i];
+
+			if (bit_test(layout->partitions[*other].bitmap,
+				     part->node) &&
+			    layout->table.nodes[part->node].usable &&
+			    guests_may_preempt(in, *other))
+				*room = resources_add(*room, part->amount);
+		}
+	}
+}
+
 static void take_running(const sighting_t *in)
 {
 	cluster_t *cluster = in->cluster;
+	size_t first = cluster->layout.table.jobs.count;
 	resources_t held = layout_add_job(&cluster->layout, in->job,
 					  in->is_guest, &in->entry->first_node);
-	partition_view_t *view = &cluster->views[in->partition];
+	partition_view_t *view = &cluster->views[in->receiver];
 
 	event_started(in);
 	in->entry->on_nodes = true;
 	in->entry->was_guest = in->is_guest;
+	if (cluster->config.lets_guests_preempt)
+		count_as_room(in, first);
 	if (!in->is_guest)
 		return;
 	view->lent = resources_add(view->lent, held);
 	*array_push(cluster->guests) = (guest_t){ in->job->job_id, in->home };
-	cluster->census[in->partition].guests_in++;
-	cluster->census[in->home].guests_out += in->home != in->partition;
-}
-
-static void add_other(const sighting_t *in, int partition)
-{
-	census_t *census = &in->cluster->census[partition];
-
-	if (in->entry->planned || census->others.count < PLAN_DEPTH)
-		*array_push(census->others) = in->index;
-}
-
-static void add_waiting(const sighting_t *in, int partition,
-			const waiting_job_t *waiting)
-{
-	census_t *census = &in->cluster->census[partition];
-	partition_view_t *view = &in->cluster->views[partition];
-
-	census->waiting += waiting->tasks;
-	/* Many jobs in many partitions each must not multiply our memory. */
-	if (in->job->part_ptr_list && !in->entry->planned &&
-	    census->shared_count++ >= PLAN_DEPTH) {
-		view->other_demand = resources_add(
-			view->other_demand,
-			resources_scale(waiting->need, waiting->tasks));
-		return;
-	}
-	*array_push(census->queue) = *waiting;
-	census->demand_fingerprint +=
-		hash_mix(in->entry->shape + in->job->job_id,
-			 in->job->start_time + waiting->tasks);
-}
-
-/* Into each partition that it names. With waiting NULL, it is no demand. */
-static void enqueue(const sighting_t *in, waiting_job_t *waiting)
-{
-	list_t *several = in->job->part_ptr_list;
-	part_record_t *record;
-	int partition = in->partition;
-
-	if (!several) {
-		waiting ? add_waiting(in, partition, waiting)
-			: add_other(in, partition);
-		return;
-	}
-	if (waiting)
-		waiting->need = resources_scale(
-			waiting->need, 1.0 / MAX(list_count(several), 1));
-	list_each (record, several) {
-		partition = layout_index_of(&in->cluster->layout, record,
-					    partition + 1);
-		if (partition >= 0)
-			waiting ? add_waiting(in, partition, waiting)
-				: add_other(in, partition);
-	}
+	cluster->census[in->receiver].guests_in++;
+	cluster->census[in->home].guests_out += in->home != in->receiver;
 }
 
 static uint32_t runnable_tasks(const sighting_t *in)
@@ -123,7 +112,9 @@ static void read_demand(const sighting_t *in)
 		.limit = traits.limit,
 		.predicted = predictor_guess(in->learners.predictor, &traits),
 		.standing = priority_without_age(job),
-		.eligible = eligible_since(job),
+		.eligible = waiting_since(job),
+		.informed = predictor_knows(in->learners.predictor, &traits),
+		.recalls = MIN(guest_number(job, RECALLS_VARIABLE), UINT8_MAX),
 		.node_cpus = fmin(request.per_node.cpus, UINT16_MAX),
 		.ignores_max_time = any_time,
 	};
@@ -139,24 +130,27 @@ static void queue_pending(const sighting_t *in, uint32_t tasks, uint32_t peers)
 	entry->planned = job->start_time && job->sched_nodes;
 	entry->priority = job->priority;
 	if (tasks)
-		enqueue(in, &(waiting_job_t){
-				    .need = { demand->cpus, demand->memory,
-					      demand->gpus },
-				    .eligible = demand->eligible,
-				    .limit = demand->limit,
-				    .predicted = demand->predicted,
-				    .standing = demand->standing,
-				    .peers = peers,
-				    .id = in->index,
-				    .tasks = tasks,
-				    .pinned = entry->stay != REASON_NONE,
-				    .failed_at_home =
-					    job->state_reason != WAIT_NO_REASON,
-				    .offered = entry->prefilter.offered,
-			    });
+		enqueue_demand(in,
+			       (waiting_job_t){
+				       .need = { demand->cpus, demand->memory,
+						 demand->gpus },
+				       .eligible = demand->eligible,
+				       .limit = demand->limit,
+				       .predicted = demand->predicted,
+				       .standing = demand->standing,
+				       .peers = peers,
+				       .id = in->index,
+				       .tasks = tasks,
+				       .recalls = demand->recalls,
+				       .informed = demand->informed,
+				       .pinned = entry->stay != REASON_NONE,
+				       .failed_at_home = job->state_reason !=
+							 WAIT_NO_REASON,
+				       .offered = entry->prefilter.offered,
+			       });
 	else if (entry->planned || entry->stay == REASON_LICENSE ||
 		 entry->stay == REASON_HOME_LIMIT)
-		enqueue(in, NULL);
+		enqueue_other(in);
 }
 
 /* Whether anything that matters would show in its state, reason or priority. */
@@ -164,8 +158,8 @@ static bool can_settle(const sighting_t *in)
 {
 	const job_record_t *job = in->job;
 
-	return !in->is_guest && !job->part_ptr_list &&
-	       !is_array_remainder(job) &&
+	return !in->is_guest && !job->part_ptr_list && !in->entry->wants_care &&
+	       !guest_text(job, AGE_VARIABLE) && !is_array_remainder(job) &&
 	       (!in->array || !in->array->throttled) &&
 	       job->details->begin_time <= in->cluster->now;
 }
@@ -224,6 +218,14 @@ static void prefetch_ahead(const job_cache_t *cache)
 	__builtin_prefetch(&job->state_reason);
 }
 
+static int index_or(const sighting_t *in, const char *name, int otherwise)
+{
+	int index = name ? layout_find(&in->cluster->layout, name, strlen(name))
+			 : -1;
+
+	return index < 0 ? otherwise : index;
+}
+
 /* Guests whose home has gone count as that of the receiver. */
 static void find_home(sighting_t *in)
 {
@@ -232,7 +234,41 @@ static void find_home(sighting_t *in)
 	int home = name ? layout_find(&in->cluster->layout, name, length) : -1;
 
 	in->is_guest = name;
-	in->home = home < 0 ? in->partition : home;
+	in->receiver = index_or(in, guest_text(in->job, RECEIVER_VARIABLE),
+				in->partition);
+	in->home = home < 0 ? in->receiver : home;
+}
+
+static void find_second_place(sighting_t *in)
+{
+	second_place_t place;
+	bool waits;
+
+	if (!second_place_read(in->job, &place))
+		return;
+	*array_push(in->cluster->queued_twice) = in->index;
+	in->entry->wants_care = true;
+	waits = IS_JOB_PENDING(in->job) && second_place_holds(in->job, &place);
+	in->is_guest = second_place_is_taken(in->job, &place);
+	if (waits || in->is_guest) {
+		in->home = index_or(in, place.home, in->partition);
+		in->receiver = index_or(in, place.receiver, in->partition);
+	}
+	if (waits) {
+		in->door = index_or(in, place.door, -1);
+		in->partition = in->home;
+	}
+	xfree(place.text);
+}
+
+/* Whether Slurm has taken a recalled job's age, or it has no more use for it.
+ */
+static bool age_wants_care(const job_record_t *job)
+{
+	time_t since = guest_number(job, AGE_VARIABLE);
+
+	return since && (!IS_JOB_PENDING(job) || !job->priority ||
+			 job->details->accrue_time > since);
 }
 
 static void note_changes(sighting_t *in)
@@ -251,8 +287,11 @@ static void note_changes(sighting_t *in)
 	entry->restarts = job->restart_cnt;
 	entry->partition = in->partition;
 	entry->on_nodes = entry->settled = false;
-	if (IS_JOB_PENDING(job) && in->is_guest)
+	entry->preempted |= in->is_guest && job->preempt_time;
+	if (in->is_guest ? IS_JOB_PENDING(job) : age_wants_care(job)) {
 		*array_push(in->cluster->requeued) = in->index;
+		entry->wants_care = true;
+	}
 }
 
 static int take_job(void *item, void *context)
@@ -265,27 +304,31 @@ static int take_job(void *item, void *context)
 	in->job = job;
 	in->entry = job_cache_meet(&cluster->jobs, job);
 	in->index = in->entry - cluster->jobs.entries.items;
+	in->door = -1;
 	if (is_unchanged(in)) {
 		in->partition = in->entry->partition;
 		queue_pending(in, in->entry->queued,
 			      in->entry->job_events.peers);
 		return 0;
 	}
-	if (IS_JOB_FINISHED(job) && in->entry->job_events.learned)
+	if (IS_JOB_FINISHED(job) && in->entry->job_events.learned &&
+	    !in->entry->wants_care)
 		return 0;
 	in->partition = layout_index_of(&cluster->layout, job->part_ptr,
 					in->entry->partition);
 	if (in->partition < 0 || !job->details)
 		return 0;
 	in->array = job_cache_meet_array(&cluster->jobs, job);
+	in->entry->wants_care = false;
 	find_home(in);
+	find_second_place(in);
 	note_changes(in);
 	if (IS_JOB_PENDING(job))
 		take_pending(in);
-	else if (IS_JOB_FINISHED(job))
-		event_finished(in);
-	else
+	else if (!IS_JOB_FINISHED(job))
 		take_running(in);
+	else if (!in->entry->job_events.learned)
+		event_finished(in);
 	return 0;
 }
 
@@ -296,7 +339,8 @@ void read_jobs(cluster_t *cluster, audience_t audience)
 			  .learners =
 				  tuning_learners(audience.tuning, cluster) };
 
-	cluster->requeued.count = cluster->guests.count = 0;
+	cluster->requeued.count = cluster->queued_twice.count = 0;
+	cluster->guests.count = 0;
 	job_cache_begin(&cluster->jobs);
 	list_for_each_ro(job_list, take_job, &in);
 	job_cache_end(&cluster->jobs);

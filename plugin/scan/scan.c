@@ -1,7 +1,8 @@
 #include "plugin/scan/scan.h"
 
-#include "plugin/scan/read_jobs.h"
+#include "plugin/scan/preemption_order.h"
 #include "plugin/scan/queue_order.h"
+#include "plugin/scan/read_jobs.h"
 
 static bool is_sized(const void *record, size_t size, const char *kind)
 {
@@ -69,6 +70,29 @@ static resources_t price_of(const layout_t *layout, const part_record_t *record)
 	return price;
 }
 
+/* The most hopeful of the terms on which its guests may run. */
+static void read_doors(cluster_t *cluster, int index)
+{
+	const partition_settings_t *lender = cluster_settings(cluster, index);
+	const partition_t *partitions = cluster->layout.partitions;
+	partition_view_t *view = &cluster->views[index];
+	census_t *census = &cluster->census[index];
+
+	census->max_time = lender->door_count ? 0 : INFINITY;
+	for (int i = 0; i < lender->door_count; i++) {
+		const partition_t *door = &partitions[lender->doors[i]];
+		uint32_t minutes = door->record->max_time;
+
+		if (!i)
+			view->price = price_of(&cluster->layout, door->record);
+		census->max_time =
+			fmax(census->max_time,
+			     minutes == INFINITE ? INFINITY : 60.0 * minutes);
+		view->recalls |= (lender->allow & ALLOW_PREEMPTIBLE) &&
+				 could_recall_from(&partitions[index], door);
+	}
+}
+
 static void reset_partition(cluster_t *cluster, int index)
 {
 	const part_record_t *record = cluster->layout.partitions[index].record;
@@ -76,19 +100,17 @@ static void reset_partition(cluster_t *cluster, int index)
 	census_t *census = &cluster->census[index];
 
 	*view = (partition_view_t){ .up = record->state_up == PARTITION_UP,
-				    .price = price_of(&cluster->layout, record),
 				    .donor = view->donor };
 	census->queue.count = census->others.count = 0;
 	census->shared_count = census->waiting = census->guests_in =
 		census->guests_out = 0;
 	census->demand_fingerprint = 0;
-	census->max_time = record->max_time == INFINITE
-				   ? INFINITY
-				   : 60.0 * record->max_time;
+	read_doors(cluster, index);
 }
 
 static void read_cluster(cluster_t *cluster, audience_t audience)
 {
+	cluster->scanned_before = cluster->now;
 	cluster->now = time(NULL);
 	follow_backfill(cluster);
 	layout_read_nodes(&cluster->layout);
@@ -117,6 +139,14 @@ static void sum_nodes(cluster_t *cluster, int index, time_t watched_since)
 		view->capacity = resources_add(view->capacity, node->size);
 		view->allocated = resources_add(
 			view->allocated, resources_min(node->used, node->size));
+	}
+	if (view->preemptable.cpus > 0) {
+		view->preemptable =
+			resources_min(view->preemptable, view->allocated);
+		view->allocated =
+			resources_sub(view->allocated, view->preemptable);
+		census->node_cpus =
+			cluster->layout.partitions[index].largest.cpus;
 	}
 	if (fingerprint != census->supply_fingerprint) {
 		census->supply_changed = cluster->now;

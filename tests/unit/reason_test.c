@@ -15,7 +15,8 @@ static void only_a_receivers_configuration_lasts(void **state G_GNUC_UNUSED)
 	assert_string_equal(codes->str,
 			    " multi_partition guest_partition guest_time "
 			    "time_limit access association hidden "
-			    "isolation size features memory more_cpus dearer "
+			    "isolation size features memory more_cpus "
+			    "would_preempt dearer "
 			    "preemptible");
 }
 

@@ -8,7 +8,7 @@ static void print_move(const char *job, json_object *answer)
 {
 	json_object *move = document_member(answer, "move");
 	const char *home = document_text(answer, "moved_from");
-	const char *receiver = document_text(answer, "partition");
+	const char *receiver = document_text(answer, "moved_to");
 	g_autofree char *at = document_date(move, "at");
 	g_autofree char *waited = document_format(move ? move : answer,
 						  "waited", COLUMN_DURATION);
@@ -18,6 +18,9 @@ static void print_move(const char *job, json_object *answer)
 	document_say("Job %s moved from %s to %s after waiting %s, and is %s.",
 		     job, home, receiver, waited,
 		     document_text(answer, "state"));
+	if (!document_says(answer, "partition", receiver))
+		document_say("It has the guest partition %s.",
+			     document_text(answer, "partition"));
 	if (!move) {
 		printf("The levels are in slurmctld's log: look for \"move "
 		       "JobId=%.0f\".\n",

@@ -122,8 +122,8 @@ static void print_routes(json_object *snapshot)
 	document_each (partition, document_member(snapshot, "partitions"))
 		any |= document_flag(partition, "routed");
 	if (!any && !document_says(snapshot, "mode", "error"))
-		puts("No route is set, so nothing moves; `spillway check` "
-		     "suggests some.");
+		puts("No route is set, so nothing moves; `spillway suggest` "
+		     "offers some.");
 	document_each (route, document_member(snapshot, "routes")) {
 		g_autofree char *left =
 			document_format(route, "closed_for", COLUMN_DURATION);
@@ -141,13 +141,14 @@ static void print_summary(json_object *snapshot)
 	const char *notice = snapshot_mode_notice(snapshot);
 
 	putchar('\n');
-	document_say(
-		"mode=%s model=%s cluster_phi=%.2f moves=%.0f returns=%.0f",
-		document_text(snapshot, "mode"),
-		document_text(snapshot, "model"),
-		document_number(snapshot, "cluster_phi"),
-		document_number(snapshot, "moves"),
-		document_number(snapshot, "returns"));
+	document_say("mode=%s model=%s cluster_phi=%.2f moves=%.0f "
+		     "returns=%.0f recalls=%.0f",
+		     document_text(snapshot, "mode"),
+		     document_text(snapshot, "model"),
+		     document_number(snapshot, "cluster_phi"),
+		     document_number(snapshot, "moves"),
+		     document_number(snapshot, "returns"),
+		     document_number(snapshot, "recalls"));
 	print_refusals(document_member(snapshot, "refusals"));
 	print_routes(snapshot);
 	if (notice)

@@ -1,0 +1,40 @@
+/*
+ * Looks after the jobs that we have queue twice. One that has started becomes a
+ * guest or is at home, and one whose reason has gone waits only at home again.
+ * So does any that this run of the plugin did not queue itself.
+ */
+#ifndef SPILLWAY_SECOND_QUEUES_H
+#define SPILLWAY_SECOND_QUEUES_H
+
+#include "plugin/locks.h"
+#include "plugin/move/attempt.h"
+#include "plugin/route_stats.h"
+
+typedef struct {
+	move_record_t move; /* as things stood when it joined the queue */
+	time_t waiting_since;
+	uint64_t request;    /* a key of what was checked */
+	unsigned generation; /* of the options that allowed it */
+	bool is_recallable;
+	bool is_seen; /* in this round */
+} ticket_t;
+
+typedef struct {
+	ARRAY(ticket_t) tickets;
+	bool is_used;
+	uint64_t supply_changes; /* when Slurm was last hurried */
+	time_t hurried_at;
+} second_queues_t;
+
+/* Right after the attempt, under the same locks. */
+void second_queues_add(second_queues_t *queues, const attempt_t *attempt,
+		       const move_record_t *move);
+
+/* After each scan. Takes the write locks if there is work to do. */
+void second_queues_tend(second_queues_t *queues, cluster_t *cluster,
+			locks_t *locks, route_stats_t *routes);
+
+/* Takes every job out of its second queue, for good. Takes the write locks. */
+void second_queues_close(second_queues_t *queues, locks_t *locks);
+
+#endif
