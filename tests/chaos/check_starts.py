@@ -47,8 +47,7 @@ class Start:
             yield self.found("right", f"the script was told {run.mark.partition}")
 
     def check_route(self, home: str) -> Findings:
-        in_several = len(self.job.homes) > 1 and not self.task.tried("rehome")
-        if (self.job.opted_out or in_several or self.partition == campus.SCAVENGER
+        if (self.job.opted_out or self.partition == campus.SCAVENGER
                 or not campus.has_route(home, self.partition)):
             yield self.found("route", f"it may not come from {home}")
         closures = self.evidence.by_target.get(self.partition, []) + [

@@ -21,8 +21,7 @@ KINDS = {
     "disobeyed": "a job started though its cancel or hold had been confirmed",
     "record": "the accounting lacks a start, or has another partition or state for it",
     "right": "a job ran where its user, account, QOS or time limit is not admitted",
-    "route": "a guest had no route, had opted out or named several partitions, "
-             "or its route was closed",
+    "route": "a guest had no route, had opted out, or its route was closed",
     "stayed": "Slurm itself started a job away from home, as it would a guest not sent back",
     "marker": "a guest's AdminComment does not name its home, or another job's names one",
     "environment": "the same for SPILLWAY_FROM",

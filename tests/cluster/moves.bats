@@ -215,8 +215,8 @@ has_two_rows() {
 	not log_has 'No nodes satisfy|never runnable'
 }
 
-@test "a job in several partitions is left alone, and is shared demand" {
-	balance spillway_groups=a+b+c -p a:1x2 -p b:1x2 -p c:1x2
+@test "a job in several partitions is left to Slurm between those, and is shared demand" {
+	balance spillway_groups=a+b -p a:1x2 -p b:1x2 -p c:1x2
 	fill a
 	fill b
 	job=$(submit -p a,b -n 2)
