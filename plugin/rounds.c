@@ -230,12 +230,12 @@ static void run_round(rounds_t *rounds, cause_t news, bool asked)
 	rounds->job_events = job_events();
 	if (!scan(rounds, SCAN_JOBS))
 		return;
-	if (began >= rounds->tune_at || generation != config->generation)
-		tune(rounds);
 	second_queues_tend(&modules->second_queues, &modules->cluster,
 			   &modules->locks, &modules->routes);
 	return_guests_home(&modules->cluster, &modules->locks,
 			   &modules->routes);
+	if (began >= rounds->tune_at || generation != config->generation)
+		tune(rounds);
 	if (asked)
 		explain_answer(modules);
 	if (is_moving(config))
@@ -253,6 +253,19 @@ static bool is_asked(rounds_t *rounds, double now)
 		return false;
 	rounds->question_at = now + QUESTION_SECONDS;
 	return explain_is_asked(&rounds->modules);
+}
+
+static bool has_lost_nodes(const cluster_t *cluster)
+{
+	slurmctld_lock_t nodes = { .node = READ_LOCK };
+	bool has_lost;
+
+	if (!cluster->guests.count || GLANCE(last_node_update) < cluster->now)
+		return false;
+	lock_slurmctld(nodes);
+	has_lost = cluster_has_lost_nodes(cluster);
+	unlock_slurmctld(nodes);
+	return has_lost;
 }
 
 void rounds_tick(rounds_t *rounds)
@@ -273,7 +286,8 @@ void rounds_tick(rounds_t *rounds)
 	asked = is_asked(rounds, now);
 	reconfigured = config_is_outdated(&rounds->modules.cluster.config);
 	if (asked || reconfigured ||
-	    now >= rounds->round_at[stronger(news, rounds->owed)])
+	    now >= rounds->round_at[stronger(news, rounds->owed)] ||
+	    has_lost_nodes(&rounds->modules.cluster))
 		run_round(rounds, news, asked);
 	if (rounds->stopped)
 		return;

@@ -14,6 +14,7 @@ static void begin_slice(lock_slice_t *slice)
 	locks_take(slice->locks, WRITE_LOCK);
 	slice->stale = slurmctld_config.shutdown_time ||
 		       !cluster_attach(slice->cluster) ||
+		       cluster_has_lost_nodes(slice->cluster) ||
 		       !plan_begin(slice->plan);
 	if (slice->stale)
 		locks_release(slice->locks);

@@ -57,6 +57,7 @@ typedef struct {
 	 */
 	partition_view_t *views;
 
+	int nodes_up;
 	time_t now, scanned_before;
 	time_t backfill_begun; /* when the last cycle began */
 	time_t backfill_done;  /* when the last finished one did */
@@ -87,6 +88,17 @@ void *cluster_carry_over(const cluster_t *cluster, void *old, size_t item_size);
  * false if the copy no longer describes the cluster.
  */
 bool cluster_attach(cluster_t *cluster);
+
+/*
+ * Whether a node has gone down since the scan, while guests ran. One that was
+ * being requeued there may start again at once, so it must go home before all
+ * else. Needs the node lock.
+ */
+static inline bool cluster_has_lost_nodes(const cluster_t *cluster)
+{
+	return cluster->guests.count &&
+	       bit_set_count(up_node_bitmap) < cluster->nodes_up;
+}
 
 /*
  * Books a job that Slurm has started since the scan, and returns whether it

@@ -112,6 +112,7 @@ static void read_cluster(cluster_t *cluster, audience_t audience)
 {
 	cluster->scanned_before = cluster->now;
 	cluster->now = time(NULL);
+	cluster->nodes_up = bit_set_count(up_node_bitmap);
 	follow_backfill(cluster);
 	layout_read_nodes(&cluster->layout);
 	for (int i = 0; i < cluster->layout.partition_count; i++)
