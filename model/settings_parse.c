@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "model/routes.h"
+#include "model/settings_trace.h"
 #include "model/slurm_words.h"
 
 #define OPTION_PREFIX "spillway_"
@@ -19,6 +20,7 @@ typedef struct {
 	settings_t *settings;
 	complaints_t complaints;
 	route_parser_t routes;
+	tracer_t tracer;
 } parser_t;
 
 static const option_word_t modes[] = {
@@ -43,7 +45,7 @@ static const option_word_t job_sets[] = {
 	{ "opt-in", JOBS_OPT_IN },
 	{ 0 },
 };
-static const option_word_t allowances[] = {
+const option_word_t settings_allowances[] = {
 	{ "dearer", ALLOW_DEARER },
 	{ "preemptible", ALLOW_PREEMPTIBLE },
 	{ "power_up", ALLOW_POWER_UP },
@@ -87,7 +89,7 @@ static const option_t option_table[] = {
 	PARTITION(skip_accounts, "none", names, NULL),
 	PARTITION(skip_qos, "none", names, NULL),
 	PARTITION(skip_names, "nf-*", names, NULL),
-	PARTITION(allow, "none", flags, allowances),
+	PARTITION(allow, "none", flags, settings_allowances),
 	PARTITION(via, "none", names, NULL),
 	PARTITION(patience, "none", bound, NULL),
 	CLUSTER(log, "moves", word, logs),
@@ -143,6 +145,18 @@ static void refuse_value(parser_t *parser, const option_t *option,
 		       expected);
 }
 
+static void apply(parser_t *parser, const option_t *option, char *scope,
+		  const char *value)
+{
+	if (parser->tracer.see)
+		parser->tracer.see(parser->tracer.context,
+				   &(assignment_t){ option, scope, value });
+	if (scope)
+		set_in_scope(parser, option, scope, value);
+	else
+		set_everywhere(parser->settings, option, value);
+}
+
 /* Applies "name=value" or "name@scope=value". Returns the option, if known. */
 static const option_t *assign(parser_t *parser, char *value)
 {
@@ -157,10 +171,8 @@ static const option_t *assign(parser_t *parser, char *value)
 			       option_nearest(option_table, name)->name);
 	else if (!value || !option->type->parse(option, value, &trial))
 		refuse_value(parser, option, value ? value : "");
-	else if (!scope)
-		set_everywhere(parser->settings, option, value);
-	else if (option->per_partition)
-		set_in_scope(parser, option, scope, value);
+	else if (!scope || option->per_partition)
+		apply(parser, option, scope, value);
 	else
 		complaints_add(&parser->complaints, COMPLAINT_ERROR,
 			       "%s is for the whole cluster and takes no @%s",
@@ -310,7 +322,15 @@ static settings_t *allocate(const char *params, const char *const *names,
 settings_t *settings_parse(const char *params, const char *const *names,
 			   int count, listener_t listener)
 {
-	parser_t parser = { .complaints.listener = listener };
+	return settings_parse_traced(params, names, count, listener,
+				     (tracer_t){ 0 });
+}
+
+settings_t *settings_parse_traced(const char *params, const char *const *names,
+				  int count, listener_t listener,
+				  tracer_t tracer)
+{
+	parser_t parser = { .complaints.listener = listener, .tracer = tracer };
 
 	if (params && strlen(params) > MAX_PARAMS_LENGTH) {
 		complaints_add(&parser.complaints, COMPLAINT_ERROR,

@@ -22,9 +22,9 @@ char *conf_reader_release(const char *program, const char *conf,
 			  char **complaints);
 
 /*
- * The answer of spillway-conf to "check", "locate" or "describe", or NULL.
- * complaints has a line for each thing that Slurm's parser said, or that went
- * wrong.
+ * The answer of spillway-conf to "check", "suggest", "locate" or "describe", or
+ * NULL. complaints has a line for each thing that Slurm's parser said, or that
+ * went wrong.
  */
 json_object *conf_reader_ask(const char *request, const char *conf,
 			     char **complaints);

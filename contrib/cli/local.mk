@@ -15,6 +15,7 @@ include contrib/cli/replay/local.mk
 include contrib/cli/site/local.mk
 include contrib/cli/status/local.mk
 include contrib/cli/solve/local.mk
+include contrib/cli/suggest/local.mk
 include contrib/cli/tune/local.mk
 include contrib/cli/trace/local.mk
 

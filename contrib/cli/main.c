@@ -11,6 +11,7 @@
 #include "contrib/cli/replay/replay_command.h"
 #include "contrib/cli/solve/solve.h"
 #include "contrib/cli/status/status.h"
+#include "contrib/cli/suggest/suggest.h"
 #include "contrib/cli/tune/tune.h"
 
 static const struct command {
@@ -20,6 +21,8 @@ static const struct command {
 } commands[] = {
 	{ "check", check_command,
 	  "check slurm.conf and the build, before a restart" },
+	{ "suggest", suggest_command,
+	  "print the lines to add to slurm.conf, and their cost" },
 	{ "status", status_command,
 	  "show levels, thresholds and guests, per partition" },
 	{ "explain", explain_command,
@@ -38,6 +41,7 @@ static void print_usage(FILE *out)
 		fprintf(out, "  %-9s%s\n", c->name, c->summary);
 	fputs("\nExamples:\n"
 	      "  spillway replay jobs.psv\n"
+	      "  spillway suggest /etc/slurm/slurm.conf\n"
 	      "  spillway check /etc/slurm/slurm.conf\n"
 	      "  spillway status --iterate 5\n"
 	      "  spillway explain 4711\n"

@@ -61,8 +61,8 @@ completions() {
 	done
 }
 
-@test "spillway(1) has every option of check, status and explain" {
-	options=$(for command in check status explain; do completions $command --; done)
+@test "spillway(1) has every option of check, suggest, status and explain" {
+	options=$(for command in check suggest status explain; do completions $command --; done)
 	[[ $options == *--strict*--iterate*--timeout* ]]
 	for option in $options; do
 		grep -qF -- "${option//-/\\-}" contrib/man/spillway.1
@@ -70,7 +70,7 @@ completions() {
 }
 
 @test "commands and options are completed" {
-	[[ $(completions s) == 'status solve' ]]
+	[[ $(completions s) == 'suggest status solve' ]]
 	[[ $(completions --v) == --version ]]
 	[[ $(completions status --no) == --noheader ]]
 	[[ $(completions replay --pol) == --policy ]]

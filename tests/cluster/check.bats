@@ -3,22 +3,16 @@
 # daemons, to hold its verdicts against the plugin's.
 # shellcheck disable=SC2154 # helpers' variables
 
-load helpers
-
-setup() {
-	PATH=${SLURM_PREFIX:+$SLURM_PREFIX/bin:}$PATH
-	export SLURM_CONF=$BATS_TEST_TMPDIR/slurm.conf
-	cd "$BATS_TEST_TMPDIR" || return
-	plugins=$build/plugin/.libs
-}
+load conf
 
 # conf PARAMS [LINE]...
 conf() {
-	printf '%s\n' ClusterName=test SlurmctldHost=127.0.0.1 "PluginDir=$plugins" \
-		SchedulerType=sched/spillway SelectType=select/cons_tres \
-		SelectTypeParameters=CR_Core_Memory ${1:+"SchedulerParameters=bf_window_linear=60,$1"} \
-		'NodeName=DEFAULT CPUs=4 RealMemory=4000' 'NodeName=n[1-9]' "${@:2}" >slurm.conf
+	site SchedulerType=sched/spillway SelectTypeParameters=CR_Core_Memory \
+		${1:+"SchedulerParameters=bf_window_linear=60,$1"} \
+		'NodeName=DEFAULT CPUs=4 RealMemory=4000' 'NodeName=n[1-9]' "${@:2}"
 }
+
+TIERS=(PreemptType=preempt/partition_prio PreemptMode=REQUEUE)
 
 # route WORDS-OF-A WORDS-OF-B [PARAMS [LINE]...]: a file with the route a>b.
 route() {
@@ -80,6 +74,8 @@ gives() {
 	sed -i '1i SchedulerParameters=bf_continue' slurm.conf
 	run -1 spillway check --strict
 	[[ ${lines[0]} == 'warning: SchedulerParameters '*'more than once'* ]]
+	sed -i '1s/=.*/=bf_window_linear=60/; 1i SchedulerType=sched/backfill' slurm.conf
+	finds note:slurm_conf note:slurm_conf
 }
 
 @test "every fault in the options is named" {
@@ -104,8 +100,9 @@ gives() {
 	gives warning:guest_time '' '' spillway_max_guest_time=30s
 	gives warning:size '' MinNodes=3
 	gives warning:size MinNodes=2 MaxNodes=1
-	gives warning:not_neighbour '' '' 'spillway_routes=a>c+b,spillway_neighbours=1' \
-		'PartitionName=c Nodes=n9'
+	route '' '' spillway_neighbours=1 'PartitionName=c Nodes=n9'
+	sed -i 's/a>b/a>c+b/' slurm.conf
+	finds warning:not_neighbour
 }
 
 @test "routes that access rules shut" {
@@ -115,15 +112,112 @@ gives() {
 	gives warning:access AllowAccounts=x DenyAccounts=y,x
 	gives warning:access DenyQos=long AllowQos=long
 	gives warning:access AllowGroups=x AllowGroups=y
-	gives '' AllowAccounts=x,y AllowAccounts=y,z
+	gives note:access AllowAccounts=x,y AllowAccounts=y,z
 	gives '' AllowAccounts=x,y DenyAccounts=x
 	gives '' AllowAccounts=x AllowAccounts=ALL
-	gives note:access '' AllowGroups=y
+}
+
+@test "a route is open only if ordinary users' jobs can take it" {
+	gives warning:access '' AllowGroups=y
+	gives warning:access '' AllowAccounts=y
+	gives warning:access '' AllowQos=y
+	gives warning:access '' DenyQos=normal
+	gives note:access '' AllowQos=normal,y
+	gives note:access '' AllowGroups=users
+	gives warning:access AllowGroups=x,root AllowGroups=y,root
+	gives warning:access AllowQos=x,zz AllowQos=y,zz
+	gives '' AllowAccounts=x,admins AllowAccounts=x
+	gives '' AllowGroups=root AllowGroups=y,root
+	gives warning:access 'Default=YES AllowAccounts=x,y' AllowAccounts=y
+	gives note:access 'Default=YES AllowQos=usual,x' AllowQos=y,usual
+	gives warning:access AllowAccounts=x,zz AllowAccounts=y,zz '' 'PartitionName=c Nodes=n9 AllowAccounts=w,zz'
+	conf spillway_groups=standard+highmem+gpu "Include $top/tests/data/sites/national.conf"
+	spillway check | grep -F '0 of 6 routes open'
+}
+
+@test "a route through guest partitions is judged by the one that serves it" {
+	local closed='AllowGroups=y PriorityTier=5 TRESBillingWeights=CPU=9' guests='PartitionName=g Nodes=n[3-4] State=DRAIN'
+	gives '' '' "$closed Hidden=YES" spillway_via@b=g "$guests"
+	gives warning:access '' "$closed" spillway_via@b=g "$guests AllowGroups=z"
+	gives warning:dearer '' "$closed" spillway_via@b=g "$guests TRESBillingWeights=CPU=2"
+	gives note:time_limit '' "$closed" spillway_via@b=g "$guests MaxTime=60"
+	gives '' '' "$closed" spillway_via@b=h+g "$guests" "${guests/=g/=h} TRESBillingWeights=CPU=2"
+	gives warning:receiver_down '' State=DRAIN spillway_via@b=g "$guests"
+	gives warning:preemptible '' "$closed" spillway_via@b=g "$guests" "${TIERS[@]}"
+	gives note:preemptible '' "$closed" spillway_via@b=g,spillway_allow=preemptible "$guests" "${TIERS[@]}"
+}
+
+# via WORDS-OF-THE-GUEST-PARTITION OPEN-ROUTES PATTERN
+via() {
+	route '' AllowGroups=y spillway_via@b=g "PartitionName=g $1"
+	spillway check --json | json_holds --arg says "$3" ".routes_open == $2 and
+		any(.findings[]; .code == \"guest_partition\" and (.message | test(\$says)))"
+}
+
+@test "what is wrong with a guest partition is named" {
+	via 'Nodes=n[3-4] State=DOWN' 0 'starts no job'
+	via 'Nodes=n9 State=DRAIN' 0 "none of the owner's nodes"
+	via 'Nodes=n[3-4]' 1 'users can submit'
+	via 'Nodes=n[3-4] State=DRAIN PriorityTier=2' 1 outrank
+	via 'Nodes=n3 State=DRAIN' 1 'not lent'
+	gives 'error:partition warning:guest_partition' '' '' spillway_via@b=g
+}
+
+@test "a scavenger over a receiver is warned of, unless guests may preempt it" {
+	local high='PriorityTier=5 PreemptMode=OFF' lines=("${TIERS[@]}" 'PartitionName=idle Nodes=ALL')
+	local guests='PartitionName=g Nodes=n[3-4] State=DRAIN PreemptMode=OFF'
+	gives warning:scavenger "$high" "$high" '' "${lines[@]}"
+	gives '' "$high" "$high" spillway_allow@b=preempt "${lines[@]}"
+	gives '' "$high" "$high" spillway_allow@b=preempt,spillway_via@b=g "${lines[@]}" "$guests PriorityTier=2"
+	gives 'warning:idle_option warning:scavenger' "$high" "$high" spillway_allow@b=preempt,spillway_via@b=g "${lines[@]}" "$guests"
+	gives note:scavenger "$high" "$high" '' 'PartitionName=scavenger Nodes=ALL'
+}
+
+@test "an option that does nothing where it is set is warned of" {
+	gives warning:idle_option '' '' spillway_max_lend@a=50%
+	gives warning:idle_option '' '' spillway_t2@a+b=150%
+	gives '' '' '' 'spillway_max_lend=50%,spillway_t2@*=150%'
+	gives warning:idle_option '' '' spillway_t1=90%,spillway_owner_wait=1m
+	gives warning:idle_option '' '' spillway_allow@b=preempt
+	gives warning:idle_option '' '' spillway_allow=preemptible
+	gives warning:idle_option '' '' spillway_allow=power_up
+	gives '' '' '' spillway_allow=preempt+preemptible PreemptType=preempt/qos PreemptMode=REQUEUE
+	gives warning:idle_option '' '' spillway_via@b=g,spillway_max_lend@g=50% 'PartitionName=g Nodes=n[3-4] State=DRAIN'
+	spillway check | grep -F 'set it for the owner'
+}
+
+@test "an option that is given twice is warned of" {
+	gives warning:repeated_option '' '' 'spillway_routes=b>a'
+	gives warning:repeated_option '' '' spillway_t1@b=80%,SPILLWAY_T1@b=90%
+	gives warning:repeated_option '' '' spillway_t1@b=80%,spillway_t1=90%
+	gives warning:repeated_option '' '' spillway_t1=80%,spillway_t1=90%
+	gives '' '' '' 'spillway_t1=70%,spillway_t1@*=80%,spillway_t1@b=90%'
+}
+
+@test "GPUs of another type, or on one side only, are noticed" {
+	local nodes=(GresTypes=gpu 'NodeName=v1 Gres=gpu:v100:1' 'NodeName=v2 Gres=gpu:1 Features=V100'
+		'NodeName=a1 Gres=gpu:a100:1' 'NodeName=x1 Gres=gpu:other:1')
+	gives note:gpu_types Nodes=v1 Nodes=a1 '' "${nodes[@]}"
+	gives warning:gpu_types Nodes=a1 Nodes=v2 '' "${nodes[@]}"
+	gives warning:gpu_types Nodes=a1 Nodes=x1 '' "${nodes[@]}"
+	gives '' Nodes=v1 Nodes=v2 '' "${nodes[@]}"
+	gives warning:features Nodes=v1 '' '' "${nodes[@]}"
+	gives warning:idle_gpus '' Nodes=v1 '' "${nodes[@]}"
+	gives '' '' 'Nodes=v1 DefCpuPerGPU=1' '' "${nodes[@]}"
+}
+
+@test "the report for 50 partitions fits on a screen, and JSON has it all" {
+	conf 'spillway_routes=*>lab*,spillway_t1@none=90%,spillway_t2=200%,spillway_t2=150%' \
+		JobSubmitPlugins=lua 'PartitionName=public Nodes=n[1-9] Default=YES' "$(labs 49 AllowGroups=lab%)"
+	run -1 spillway check
+	(($(fold -w 80 <<<"$output" | wc -l) <= 24))
+	[[ $output == *"matches 'none'"*repeated_option*'(46 more)>lab1 '*job_submit*'Not shown: 47 warnings'*'0 of 2401 routes'* ]]
+	(($(spillway check --all | grep -c '(access)$') == 49))
+	spillway check --json | json_holds '[.findings[] | select(.code == "access") | .partitions[]] | length == 2401'
 }
 
 @test "routes that need spillway_allow" {
-	local tiers=(PreemptType=preempt/partition_prio PreemptMode=REQUEUE
-		'PartitionName=owner Nodes=n4 PriorityTier=9')
+	local tiers=("${TIERS[@]}" 'PartitionName=owner Nodes=n4 PriorityTier=9')
 	local cloud='NodeName=c[1-2] State=CLOUD'
 	gives warning:dearer '' TRESBillingWeights=CPU=2
 	gives warning:dearer TRESBillingWeights=Mem=1G TRESBillingWeights=Mem=0.01
@@ -174,6 +268,7 @@ gives() {
 	run -0 spillway check
 	[[ $output == *job_submit/lua* ]]
 	run -1 spillway check --strict
+	gives note:job_submit '' '' spillway_via@b=g JobSubmitPlugins=lua 'PartitionName=g Nodes=n[3-4] State=DRAIN'
 	gives warning:metrics_file '' '' spillway_metrics_file=/nonexistent/s.prom
 	gives '' '' '' "spillway_metrics_file=/tmp/s.prom"
 	sed -i s,sched/spillway,sched/backfill, slurm.conf
@@ -189,7 +284,7 @@ gives() {
 		'PartitionName=debug Nodes=n1')
 	conf '' "${cluster[@]}"
 	groups=$(spillway check --json | jq -r .suggested_groups)
-	[[ $groups == 'a+[D]eferred+c/new1+new2' ]]
+	[[ $groups == 'a+new1+[D]eferred+new2+c' ]]
 	spillway check | grep -F "spillway_groups=$groups"
 	conf "spillway_groups=$groups,spillway_log=moves" "${cluster[@]}" DefMemPerCPU=100
 	finds

@@ -6,7 +6,7 @@ load helpers
 
 start_example() {
 	local file=$top/contrib/examples/$1.conf text lines
-	text=$(sed -z 's/\\\n//g' "$file")
+	text=$(sed -z 's/\\\n//g' "$file" | sed "s/AllowGroups=.*/AllowGroups=$(id -gn)/")
 	mapfile -t lines < <(grep -v ^SchedulerParameters <<<"$text")
 	start_cluster --params "$(sed -n 's/^SchedulerParameters=//p' <<<"$text")" "${lines[@]}"
 	# The file as it stands, through Slurm's parser
@@ -35,8 +35,8 @@ stays() {
 	wait_until job_is "$(submit -p public -n 4)" RUNNING public
 	wait_until stays "$(submit -p public -t 5:00:00)" guest_time
 	array=$(submit_untimed -p public -a 1-10)
-	wait_until jobs_are 4 -t running -p physics
-	wait_until jobs_are 2 -t running -p chem
+	wait_until jobs_are 4 -t running -p guests -w 'n[2-3]'
+	wait_until jobs_are 2 -t running -p guests -w 'n[4-5]'
 	wait_until stays "${array}_10" max_lend
 	wait_until job_is "$(submit -p physics -n 4)" RUNNING physics
 	wait_until stays "$(submit -p physics)" no_route

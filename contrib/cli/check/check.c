@@ -1,6 +1,9 @@
 #include "contrib/cli/check/check.h"
 
+#include <string.h>
+
 #include "contrib/cli/check/findings.h"
+#include "contrib/cli/check/print.h"
 #include "contrib/cli/check/release.h"
 #include "contrib/cli/command.h"
 #include "contrib/cli/conf_reader.h"
@@ -18,15 +21,37 @@ static const char examples[] =
 	"  spillway check --slurmctld /opt/slurm-next/sbin/slurmctld\n";
 /* clang-format on */
 
+/* The key that the line says was given twice, if that loses nothing. */
+static const char *harmless_repeat(json_object *report, const char *line)
+{
+	json_object *key;
+
+	document_each (key, document_member(report, "harmless_repeats"))
+		if (g_str_has_prefix(line, json_object_get_string(key)) &&
+		    strstr(line, "more than once"))
+			return json_object_get_string(key);
+	return NULL;
+}
+
+/* There is no report if the parser gave up. */
 static void add_complaints(json_object *findings, const char *complaints,
-			   bool is_fatal)
+			   json_object *report)
 {
 	g_auto(GStrv) lines = conf_reader_lines(complaints);
 
-	for (char **line = lines; *line; line++)
-		findings_add(findings,
-			     is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING,
-			     "slurm_conf", "%s", *line);
+	for (char **line = lines; *line; line++) {
+		const char *key = harmless_repeat(report, *line);
+
+		if (key)
+			findings_add(findings, SEVERITY_NOTE, "slurm_conf",
+				     "an earlier %s line has no effect; remove "
+				     "it, or Slurm logs an error",
+				     key);
+		else
+			findings_add(findings,
+				     report ? SEVERITY_WARNING : SEVERITY_ERROR,
+				     "slurm_conf", "%s", *line);
+	}
 }
 
 /* Returns what spillway-conf knows of the file, or else an empty object. */
@@ -39,9 +64,10 @@ static json_object *examine(json_object *findings, const char *conf,
 	if (*BUILT_FOR && !release_check_slurm(findings, slurmctld, conf))
 		return json_object_new_object();
 	report = conf_reader_ask("check", conf, &complaints);
-	add_complaints(findings, complaints, !report);
+	add_complaints(findings, complaints, report);
 	if (!report)
 		return json_object_new_object();
+	json_object_object_del(report, "harmless_repeats");
 	release_check_plugin(
 		findings, document_text(report, "plugin_dir"),
 		document_says(report, "scheduler", "sched/spillway"));
@@ -60,13 +86,10 @@ static int count_findings(json_object *findings, const char *severity)
 	return count;
 }
 
-static void print_report(json_object *report, int errors, int warnings)
+static void print_report(json_object *report, int errors, int warnings,
+			 bool all)
 {
-	json_object *finding;
-
-	document_each (finding, document_member(report, "findings"))
-		document_say("%s: %s", document_text(finding, "severity"),
-			     document_text(finding, "message"));
+	check_print_findings(document_member(report, "findings"), all);
 	if (!document_member(report, "file")) {
 		puts("The options and routes were not checked.");
 		return;
@@ -84,7 +107,7 @@ int check_command(int argc, char **argv)
 {
 	g_autoptr(json_object) report = NULL;
 	g_autofree char *slurmctld = NULL;
-	gboolean json = false, strict = false;
+	gboolean json = false, strict = false, all = false;
 	json_object *findings;
 	int errors, warnings;
 	bool ok;
@@ -92,6 +115,7 @@ int check_command(int argc, char **argv)
 	const GOptionEntry entries[] = {
 		{ "slurmctld", 0, 0, G_OPTION_ARG_FILENAME, &slurmctld, "The controller that will run (default: the one on PATH)", "FILE" },
 		{ "strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Fail on warnings too", NULL },
+		{ "all", 0, 0, G_OPTION_ARG_NONE, &all, "Print every finding, even if they fill more than a screen", NULL },
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL },
 		{ 0 }
 	};
@@ -115,6 +139,6 @@ int check_command(int argc, char **argv)
 	if (json)
 		table_print_json(g_steal_pointer(&report), stdout);
 	else
-		print_report(report, errors, warnings);
+		print_report(report, errors, warnings, all);
 	return ok ? STATUS_OK : STATUS_FAILED;
 }

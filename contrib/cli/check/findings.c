@@ -2,8 +2,8 @@
 
 #include "contrib/cli/table.h"
 
-void findings_add(json_object *findings, const char *severity, const char *code,
-		  const char *format, ...)
+json_object *findings_add(json_object *findings, const char *severity,
+			  const char *code, const char *format, ...)
 {
 	json_object *finding = json_object_new_object();
 	g_autofree char *message = NULL;
@@ -16,4 +16,5 @@ void findings_add(json_object *findings, const char *severity, const char *code,
 	json_object_object_add(finding, "code", table_json_text(code));
 	json_object_object_add(finding, "message", table_json_text(message));
 	json_object_array_add(findings, finding);
+	return finding;
 }

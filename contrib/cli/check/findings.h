@@ -9,8 +9,9 @@
 #define SEVERITY_WARNING "warning"
 #define SEVERITY_NOTE "note"
 
-/* code names the kind of finding for programs. */
-void findings_add(json_object *findings, const char *severity, const char *code,
-		  const char *format, ...) G_GNUC_PRINTF(4, 5);
+/* code names the kind of finding for programs. Returns the new finding. */
+json_object *findings_add(json_object *findings, const char *severity,
+			  const char *code, const char *format, ...)
+	G_GNUC_PRINTF(4, 5);
 
 #endif

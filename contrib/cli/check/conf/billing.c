@@ -49,3 +49,15 @@ char *billing_dearer(const slurm_conf_partition_t *home,
 		dearer && every_job_uses(dearer) && !has_relief(at_home, there);
 	return g_strdup(dearer);
 }
+
+double billing_price(const slurm_conf_partition_t *line, const char *gpu_type)
+{
+	resources_t amount = { 1, 4096, gpu_type != NULL };
+	billing_t billing = { 0 };
+	double price;
+
+	billing_read(&billing, line->billing_weights_str);
+	price = billing_rate(&billing, amount, 1, g_intern_string(gpu_type));
+	billing_clear(&billing);
+	return price;
+}

@@ -11,4 +11,10 @@
 char *billing_dearer(const slurm_conf_partition_t *home,
 		     const slurm_conf_partition_t *receiver, bool *always);
 
+/*
+ * The rate of a typical small job: a CPU, 4 GB and, unless gpu_type is NULL, a
+ * GPU of that type.
+ */
+double billing_price(const slurm_conf_partition_t *line, const char *gpu_type);
+
 #endif

@@ -17,11 +17,32 @@ bool cluster_preempts_by_tier(void)
 	return !g_strcmp0(slurm_conf.preempt_type, "preempt/partition_prio");
 }
 
+bool cluster_preempts_by_qos(void)
+{
+	return !g_strcmp0(slurm_conf.preempt_type, "preempt/qos");
+}
+
+bool cluster_uses_spillway(void)
+{
+	return !g_strcmp0(slurm_conf.schedtype, "sched/spillway");
+}
+
 uint16_t cluster_preempt_mode(const slurm_conf_partition_t *line)
 {
 	return line->preempt_mode != NO_VAL16 && cluster_preempts_by_tier()
 		       ? line->preempt_mode
 		       : slurm_conf.preempt_mode;
+}
+
+GStrv cluster_split_params(const char *params)
+{
+	g_autoptr(GStrvBuilder) items = g_strv_builder_new();
+	g_auto(GStrv) pieces = g_strsplit(params ? params : "", ",", 0);
+
+	for (char **piece = pieces; *piece; piece++)
+		if (*g_strstrip(*piece))
+			g_strv_builder_add(items, *piece);
+	return g_strv_builder_end(items);
 }
 
 GStrv cluster_expand(const char *expression)
@@ -161,15 +182,44 @@ static gboolean is_among(void *name, void *line G_GNUC_UNUSED, void *nodes)
 	return g_hash_table_contains(nodes, name);
 }
 
-static preemptor_t preemptor_of(const cluster_t *cluster, int index)
+static gboolean is_missing(void *name, void *line, void *nodes)
 {
-	const slurm_conf_partition_t *line = cluster->partitions[index].line;
+	return !is_among(name, line, nodes);
+}
 
-	return (preemptor_t){ .access = { line->allow_groups,
-					  line->allow_accounts,
-					  line->deny_accounts, line->allow_qos,
-					  line->deny_qos },
-			      .partition = index };
+bool partitions_overlap(const partition_t *a, const partition_t *b)
+{
+	bool a_is_smaller =
+		g_hash_table_size(a->nodes) < g_hash_table_size(b->nodes);
+
+	return g_hash_table_find((a_is_smaller ? a : b)->nodes, is_among,
+				 (a_is_smaller ? b : a)->nodes);
+}
+
+bool partition_contains(const partition_t *partition, const partition_t *other)
+{
+	return !g_hash_table_find(other->nodes, is_missing, partition->nodes);
+}
+
+access_t partition_access(const slurm_conf_partition_t *line)
+{
+	return (access_t){ line->allow_groups, line->allow_accounts,
+			   line->deny_accounts, line->allow_qos,
+			   line->deny_qos };
+}
+
+bool node_is_cloud(const slurm_conf_node_t *line)
+{
+	return line->state && strcasestr(line->state, "CLOUD");
+}
+
+/* As in Slurm, the last one wins. */
+const partition_t *cluster_default(const cluster_t *cluster)
+{
+	for (int i = cluster->count - 1; i >= 0; i--)
+		if (cluster->partitions[i].line->default_flag)
+			return &cluster->partitions[i];
+	return NULL;
 }
 
 /* Who preempts whom by QOS is in the database, so only tiers are known here. */
@@ -189,11 +239,11 @@ static void find_danger(const cluster_t *cluster, partition_t *partition)
 		if (!tier_preempts(other->line->priority_tier,
 				   other->line->root_only_flag,
 				   line->priority_tier) ||
-		    !g_hash_table_find(other->nodes, is_among,
-				       partition->nodes))
+		    !partitions_overlap(other, partition))
 			continue;
 		danger->preemptors.items[danger->preemptors.count++] =
-			preemptor_of(cluster, i);
+			(preemptor_t){ .access = partition_access(other->line),
+				       .partition = i };
 		danger->fate = fate;
 	}
 }
@@ -225,12 +275,19 @@ void cluster_find_dangers(cluster_t *cluster)
 		find_danger(cluster, &cluster->partitions[i]);
 }
 
+const slurm_conf_partition_t *cluster_drop_last(cluster_t *cluster)
+{
+	partition_t *last = &cluster->partitions[--cluster->count];
+
+	g_hash_table_unref(last->nodes);
+	g_free(last->danger.preemptors.items);
+	return last->line;
+}
+
 void cluster_clear(cluster_t *cluster)
 {
-	for (int i = 0; i < cluster->count; i++) {
-		g_hash_table_unref(cluster->partitions[i].nodes);
-		g_free(cluster->partitions[i].danger.preemptors.items);
-	}
+	while (cluster->count)
+		cluster_drop_last(cluster);
 	g_hash_table_unref(cluster->nodes);
 	g_free(cluster->partitions);
 	g_free(cluster->names);

@@ -42,15 +42,37 @@ typedef struct {
 cluster_t cluster_read(json_object *findings);
 void cluster_clear(cluster_t *cluster);
 
+/* Forgets the last partition, and returns its line. */
+const slurm_conf_partition_t *cluster_drop_last(cluster_t *cluster);
+
 /* Sets each partition's danger, which cluster_read() leaves empty. */
 void cluster_find_dangers(cluster_t *cluster);
 
 bool cluster_schedules_memory(void);
 bool cluster_gives_whole_nodes(void);
 bool cluster_preempts_by_tier(void);
+bool cluster_preempts_by_qos(void);
+bool cluster_uses_spillway(void);
 
 /* A partition's own PreemptMode counts only in preemption by tier. */
 uint16_t cluster_preempt_mode(const slurm_conf_partition_t *line);
+
+/* NULL if no partition has Default=YES. */
+const partition_t *cluster_default(const cluster_t *cluster);
+
+bool partitions_overlap(const partition_t *a, const partition_t *b);
+bool partition_contains(const partition_t *partition, const partition_t *other);
+access_t partition_access(const slurm_conf_partition_t *line);
+bool node_is_cloud(const slurm_conf_node_t *line);
+
+/* A drained partition does, though nobody can submit to it. */
+static inline bool partition_runs_jobs(const slurm_conf_partition_t *line)
+{
+	return line->state_up & PARTITION_SCHED;
+}
+
+/* The items of a value of SchedulerParameters, which may be NULL. */
+GStrv cluster_split_params(const char *params);
 
 /* The names in a list such as "n[1-4],m1", which may be NULL. */
 GStrv cluster_expand(const char *expression);

@@ -2,8 +2,6 @@
 
 #include <dlfcn.h>
 
-#include "contrib/cli/check/conf/cluster.h"
-#include "src/common/parse_config.h"
 #include "src/common/xmalloc.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -46,18 +44,8 @@ FILE *fopen(const char *filename, const char *modes)
 	return stream;
 }
 
-/* The few keys that matter here, from the file and those that it includes. */
-static s_p_hashtbl_t *skim(const char *file)
+s_p_hashtbl_t *fragment_skim(const char *file, s_p_options_t *keys)
 {
-	static s_p_options_t keys[] = {
-		{ .key = "ClusterName", .type = S_P_STRING },
-		{ .key = "SlurmctldHost", .type = S_P_STRING },
-		{ .key = "ControlMachine", .type = S_P_STRING },
-		{ .key = "SelectType", .type = S_P_STRING },
-		{ .key = "SelectTypeParameters", .type = S_P_STRING },
-		{ .key = "AccountingStorageEnforce", .type = S_P_STRING },
-		{ 0 }
-	};
 	s_p_hashtbl_t *table = s_p_hashtbl_create(keys);
 	g_autofree char *name = g_strdup(file);
 
@@ -103,7 +91,16 @@ static void assume(const s_p_hashtbl_t *table, const char **lines)
 /* They go last, so that the numbers of the file's own lines stay right. */
 static fragment_t add_lines(const char *file, GString *text)
 {
-	s_p_hashtbl_t *table = skim(file);
+	static s_p_options_t keys[] = {
+		{ .key = "ClusterName", .type = S_P_STRING },
+		{ .key = "SlurmctldHost", .type = S_P_STRING },
+		{ .key = "ControlMachine", .type = S_P_STRING },
+		{ .key = "SelectType", .type = S_P_STRING },
+		{ .key = "SelectTypeParameters", .type = S_P_STRING },
+		{ .key = "AccountingStorageEnforce", .type = S_P_STRING },
+		{ 0 }
+	};
+	s_p_hashtbl_t *table = fragment_skim(file, keys);
 	bool lacks_host =
 		!has(table, "SlurmctldHost") && !has(table, "ControlMachine");
 	fragment_t fragment = { .lacks_name = !has(table, "ClusterName") };
@@ -143,13 +140,14 @@ static GString *read_text(const char *file)
 	return NULL;
 }
 
-bool fragment_complete(const char *file, fragment_t *fragment)
+bool fragment_complete(const char *file, const char *more, fragment_t *fragment)
 {
 	completed_text = read_text(file);
 	if (!completed_text)
 		return false;
 	is_lenient = true;
 	*fragment = add_lines(file, completed_text);
+	g_string_append(completed_text, more);
 	completed_file = file;
 	return true;
 }

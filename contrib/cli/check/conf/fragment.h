@@ -5,7 +5,8 @@
 #ifndef SPILLWAY_CONF_FRAGMENT_H
 #define SPILLWAY_CONF_FRAGMENT_H
 
-#include <stdbool.h>
+#include "contrib/cli/check/conf/cluster.h"
+#include "src/common/parse_config.h"
 
 typedef struct {
 	bool is_fragment; /* it names no cluster, or no controller */
@@ -14,9 +15,13 @@ typedef struct {
 } fragment_t;
 
 /*
- * Has the next parse of the file see the lines that it lacks. Nothing is
- * written to disk. Returns false after it has said why not.
+ * Has the next parse of the file see the lines that it lacks, and then
+ * more. Nothing is written to disk. Returns false after it has said why not.
  */
-bool fragment_complete(const char *file, fragment_t *fragment);
+bool fragment_complete(const char *file, const char *more,
+		       fragment_t *fragment);
+
+/* Reads only these keys, from the file and those that it includes. */
+s_p_hashtbl_t *fragment_skim(const char *file, s_p_options_t *keys);
 
 #endif

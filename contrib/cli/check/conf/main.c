@@ -1,8 +1,8 @@
 /*
- * spillway-conf locate|check|describe: reads SLURM_CONF, or Slurm's default
- * file, with Slurm's own parser and prints JSON for the spillway command. On a
- * bad file the parser says why and ends the process. -V prints the release of
- * Slurm's library, without which nothing else is safe to ask.
+ * spillway-conf locate|check|suggest|describe: reads SLURM_CONF, or Slurm's
+ * default file, with Slurm's own parser and prints JSON for the spillway
+ * command. On a bad file the parser says why and ends the process. -V prints
+ * the release of Slurm's library, without which nothing else is safe to ask.
  */
 #include <errno.h>
 #include <unistd.h>
@@ -12,6 +12,8 @@
 #include "contrib/cli/check/conf/describe.h"
 #include "contrib/cli/check/conf/fragment.h"
 #include "contrib/cli/check/conf/review.h"
+#include "contrib/cli/check/conf/partition_line.h"
+#include "contrib/cli/check/conf/suggest.h"
 #include "contrib/cli/command.h"
 #include "src/common/proc_args.h"
 #include "src/common/run_in_daemon.h"
@@ -92,6 +94,13 @@ static char *with_slash(const char *file)
 	return g_strconcat(strchr(file, '/') ? "" : "./", file, NULL);
 }
 
+/* After the full parse, which has said what is wrong with the file. */
+static repeats_t find_repeats(const char *path)
+{
+	log_from(LOG_LEVEL_FATAL);
+	return repeats_find(path);
+}
+
 /* Takes the file as slurmctld would. */
 static json_object *answer_strictly(const char *request)
 {
@@ -103,9 +112,38 @@ static json_object *answer_strictly(const char *request)
 	if (!is_usable(file) || parse(path) != SLURM_SUCCESS)
 		return NULL;
 	report = locate(file);
-	if (g_str_equal(request, "check"))
+	if (g_str_equal(request, "check")) {
 		review_conf(report);
+		repeats_report(report, find_repeats(path));
+	}
 	return report;
+}
+
+/* Takes a file that has only some of a cluster's lines too. */
+static bool parse_leniently(const char *path, const char *more,
+			    fragment_t *fragment)
+{
+	/* What is wrong with the file is said once, by the full parse. */
+	log_from(LOG_LEVEL_FATAL);
+	if (!fragment_complete(path, more, fragment))
+		return false;
+	log_from(LOG_LEVEL_ERROR);
+	return parse(path) == SLURM_SUCCESS;
+}
+
+static json_object *answer_suggest(void)
+{
+	g_autofree char *file = choose_file(true);
+	g_autofree char *path = with_slash(file);
+	g_autoptr(json_object) report = json_object_new_object();
+	fragment_t fragment;
+
+	if (!is_usable(file) || !parse_leniently(path, PROBE_LINES, &fragment))
+		return NULL;
+	answer_text(report, "file", file);
+	return suggest_conf(report, find_repeats(path))
+		       ? g_steal_pointer(&report)
+		       : NULL;
 }
 
 /* The answer is an empty object if there is no such file. */
@@ -120,12 +158,7 @@ static json_object *answer_describe(void)
 
 	if (!is_usable(file))
 		return is_missing ? json_object_new_object() : NULL;
-	/* What is wrong with the file is said once, by the full parse. */
-	log_from(LOG_LEVEL_FATAL);
-	if (!fragment_complete(path, &fragment))
-		return NULL;
-	log_from(LOG_LEVEL_ERROR);
-	if (parse(path) != SLURM_SUCCESS)
+	if (!parse_leniently(path, "", &fragment))
 		return NULL;
 	report = locate(file);
 	return describe_conf(report, &fragment) ? g_steal_pointer(&report)
@@ -144,8 +177,12 @@ int main(int argc, char **argv)
 		print_slurm_version();
 		return STATUS_OK;
 	}
-	report = g_str_equal(argv[1], "describe") ? answer_describe()
-						  : answer_strictly(argv[1]);
+	if (g_str_equal(argv[1], "describe"))
+		report = answer_describe();
+	else if (g_str_equal(argv[1], "suggest"))
+		report = answer_suggest();
+	else
+		report = answer_strictly(argv[1]);
 	if (!report)
 		return STATUS_FAILED;
 	table_print_json(report, stdout);

@@ -1,80 +1,22 @@
 #include "contrib/cli/check/conf/review.h"
 
-#include "contrib/cli/check/conf/suggest.h"
+#include "contrib/cli/check/conf/answer.h"
+#include "contrib/cli/check/conf/review_options.h"
+#include "contrib/cli/check/conf/review_routes.h"
+#include "contrib/cli/check/conf/suggest_routes.h"
 #include "contrib/cli/check/findings.h"
-#include "contrib/cli/table.h"
 
-/* The plugin skips an unknown partition, but it is nearly always a slip. */
-static void hear(void *findings, complaint_t kind, const char *text)
+/* A guest partition is there to let in jobs that the receiver would not. */
+static bool has_direct_route(const settings_t *settings)
 {
-	findings_add(findings, SEVERITY_ERROR,
-		     kind == COMPLAINT_ERROR ? "option" : "partition", "%s",
-		     text);
+	for (int i = 0; i < settings->partition_count; i++)
+		if (settings->partitions[i].take_count &&
+		    !settings->partitions[i].via)
+			return true;
+	return false;
 }
 
-/* Donors that meet the same obstacle in one receiver */
-typedef struct {
-	obstacle_t obstacle;
-	GString *donors;
-} shared_t;
-
-static void share(GArray *shared, const obstacle_t *obstacle, const char *donor)
-{
-	shared_t fresh = { *obstacle, NULL };
-
-	for (guint i = 0; i < shared->len; i++) {
-		shared_t *known = &g_array_index(shared, shared_t, i);
-
-		if (g_str_equal(known->obstacle.text, obstacle->text)) {
-			g_string_append_printf(known->donors, "+%s", donor);
-			return;
-		}
-	}
-	fresh.obstacle.text = g_strdup(obstacle->text);
-	fresh.donors = g_string_new(donor);
-	g_array_append_val(shared, fresh);
-}
-
-static void report_and_clear(json_object *findings, shared_t *shared,
-			     const char *receiver)
-{
-	const obstacle_t *obstacle = &shared->obstacle;
-	const char *code = reason_code(obstacle->reason);
-
-	findings_add(
-		findings, obstacle->is_total ? SEVERITY_WARNING : SEVERITY_NOTE,
-		code, "route %s>%s %s %s (%s)", shared->donors->str, receiver,
-		obstacle->is_total ? "can never carry a job:" : "carries only",
-		obstacle->text, code);
-	g_free(obstacle->text);
-	g_string_free(shared->donors, true);
-}
-
-/* Returns how many routes into the receiver can carry a job. */
-static int review_receiver(json_object *findings, const cluster_t *cluster,
-			   const settings_t *settings, int to)
-{
-	g_autoptr(GArray) shared = g_array_new(false, false, sizeof(shared_t));
-	int open = 0;
-
-	for (int from = 0; from < cluster->count; from++) {
-		g_autoptr(GArray) obstacles = NULL;
-
-		if (!settings_gives_to(&settings->partitions[from], to))
-			continue;
-		obstacles = route_obstacles(cluster, settings, from, to);
-		open += !route_is_shut(obstacles);
-		for (guint i = 0; i < obstacles->len; i++)
-			share(shared, &g_array_index(obstacles, obstacle_t, i),
-			      cluster->names[from]);
-	}
-	for (guint i = 0; i < shared->len; i++)
-		report_and_clear(findings, &g_array_index(shared, shared_t, i),
-				 cluster->names[to]);
-	return open;
-}
-
-static void review_job_submit(json_object *findings)
+void review_job_submit(json_object *findings, const char *severity)
 {
 	/* Those of Slurm's that do not look at a job's partition */
 	static const char blind[] =
@@ -87,12 +29,13 @@ static void review_job_submit(json_object *findings)
 		const char *name = slash ? slash + 1 : *plugin;
 
 		if (g_str_equal(name, "all_partitions"))
-			findings_add(findings, SEVERITY_WARNING, "job_submit",
+			findings_add(findings, severity, "job_submit",
 				     "job_submit/all_partitions puts a job "
-				     "that names no partition in all of them, "
-				     "and such a job is never moved");
+				     "that names no partition in all that its "
+				     "user may use, and it then moves only to "
+				     "the others");
 		else if (!words_meet(name, blind))
-			findings_add(findings, SEVERITY_WARNING, "job_submit",
+			findings_add(findings, severity, "job_submit",
 				     "job_submit/%s is not run again when a "
 				     "job moves, so a route passes by its "
 				     "rules for the receiver; keep only the "
@@ -130,38 +73,33 @@ static void review_metrics_file(json_object *findings, const char *path)
 }
 
 static void suggest(json_object *report, json_object *findings,
-		    const cluster_t *cluster, const settings_t *settings)
+		    const survey_t *survey, const settings_t *settings)
 {
-	g_autofree char *groups = suggest_groups(cluster, settings);
+	plan_t plan = plan_make(survey, settings);
+	g_autofree char *groups = suggest_groups(&plan);
 
-	json_object_object_add(report, "suggested_groups",
-			       table_json_text(groups));
-	if (groups)
-		findings_add(findings, SEVERITY_WARNING, "no_route",
-			     "no route is set, so nothing moves. For the "
-			     "partitions with like nodes and like access, add "
-			     "to SchedulerParameters: spillway_groups=%s",
-			     groups);
-	else
-		findings_add(
-			findings, SEVERITY_WARNING, "no_route",
-			"no route is set, so nothing moves. No two partitions "
-			"have like nodes and like access; write "
-			"spillway_routes=DONOR>RECEIVER where jobs may go");
+	answer_text(report, "suggested_groups", groups);
+	findings_add(findings, SEVERITY_WARNING, "no_route",
+		     "no route is set, so nothing moves. `spillway suggest` "
+		     "%s%s%s",
+		     plan.route_count ? "prints the lines to add"
+				      : "says why it finds none",
+		     groups ? ", with spillway_groups=" : "", groups ?: "");
+	plan_clear(&plan);
 }
 
-/* Returns how many routes can carry a job. */
+/* Returns how many routes ordinary users' jobs can take. */
 static int review_settings(json_object *report, json_object *findings,
-			   const cluster_t *cluster, const settings_t *settings)
+			   const survey_t *survey, const settings_t *settings)
 {
-	int open = 0;
+	int open = review_routes(findings, survey, settings);
 
-	for (int to = 0; to < cluster->count; to++)
-		open += review_receiver(findings, cluster, settings, to);
 	if (settings->route_count)
-		review_job_submit(findings);
+		review_job_submit(findings, has_direct_route(settings)
+						    ? SEVERITY_WARNING
+						    : SEVERITY_NOTE);
 	else
-		suggest(report, findings, cluster, settings);
+		suggest(report, findings, survey, settings);
 	if (open)
 		review_windows(findings);
 	if (settings->metrics_file)
@@ -173,24 +111,23 @@ void review_conf(json_object *report)
 {
 	json_object *findings = json_object_new_array();
 	cluster_t cluster = cluster_read(findings);
-	settings_t *settings =
-		settings_parse(slurm_conf.sched_params, cluster.names,
-			       cluster.count, (listener_t){ hear, findings });
+	settings_t *settings;
+	survey_t survey;
 	int open = 0;
 
 	cluster_find_dangers(&cluster);
+	survey = survey_take(&cluster);
+	settings = review_options(findings, &survey);
 	if (settings)
-		open = review_settings(report, findings, &cluster, settings);
-	if (g_strcmp0(slurm_conf.schedtype, "sched/spillway"))
+		open = review_settings(report, findings, &survey, settings);
+	if (!cluster_uses_spillway())
 		findings_add(
 			findings, SEVERITY_WARNING, "scheduler",
 			"SchedulerType is %s, so Spillway is not loaded; set "
 			"SchedulerType=sched/spillway and restart slurmctld",
 			slurm_conf.schedtype);
-	json_object_object_add(
-		report, "mode",
-		table_json_text(settings ? settings_mode_name(settings)
-					 : "error"));
+	answer_text(report, "mode",
+		    settings ? settings_mode_name(settings) : "error");
 	json_object_object_add(
 		report, "routes",
 		json_object_new_int(settings ? settings->route_count : 0));
@@ -198,5 +135,6 @@ void review_conf(json_object *report)
 			       json_object_new_int(open));
 	json_object_object_add(report, "findings", findings);
 	settings_free(settings);
+	survey_clear(&survey);
 	cluster_clear(&cluster);
 }

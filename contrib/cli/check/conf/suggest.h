@@ -1,10 +1,13 @@
-/* Proposes groups: partitions with like nodes, like access and open routes. */
+/* The lines to add to the slurm.conf that Slurm's parser has read. */
 #ifndef SPILLWAY_CONF_SUGGEST_H
 #define SPILLWAY_CONF_SUGGEST_H
 
-#include "contrib/cli/check/conf/route.h"
+#include "contrib/cli/check/conf/repeats.h"
 
-/* Returns a value for spillway_groups, or NULL. Free with g_free(). */
-char *suggest_groups(const cluster_t *cluster, const settings_t *settings);
+/*
+ * The parser must have seen PROBE_LINES last. Adds "suggestions" and "routes"
+ * to report. Returns false after it has said what is wrong with the file.
+ */
+bool suggest_conf(json_object *report, repeats_t repeats);
 
 #endif
