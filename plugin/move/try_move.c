@@ -12,6 +12,10 @@
 #include "plugin/scan/eligibility.h"
 #include "plugin/scan/guest_home.h"
 
+enum {
+	REGISTERING_SECONDS = 10
+};
+
 static bool find_quote(attempt_t *attempt)
 {
 	const quote_t *quote = quote_for(attempt->quotes, attempt->layout,
@@ -167,6 +171,22 @@ static bool starts_at_home(const attempt_t *attempt, const cached_job_t *entry,
 	return entry->plan.fitting_tasks >= tasks;
 }
 
+/* Until they do, the select plugin cannot hand out their GRES, and logs that.
+ */
+static bool has_nodes_yet_to_register(const partition_t *partition)
+{
+	if (time(NULL) > slurmctld_config.boot_time + REGISTERING_SECONDS)
+		return false;
+	array_each (n, partition->nodes) {
+		const node_record_t *node = node_record_table_ptr[*n];
+
+		if (node && node->gres_list && !node->slurmd_start_time &&
+		    !IS_NODE_POWERED_DOWN(node) && !IS_NODE_DOWN(node))
+			return true;
+	}
+	return false;
+}
+
 static reason_t objection_before_doors(attempt_t *attempt, const move_t *move,
 				       try_depth_t depth)
 {
@@ -177,6 +197,8 @@ static reason_t objection_before_doors(attempt_t *attempt, const move_t *move,
 		job_cache_doubt(entry);
 		return REASON_CHANGED;
 	}
+	if (job->gres_list_req && has_nodes_yet_to_register(attempt->home))
+		return REASON_CHANGED;
 	if (job->part_ptr_list && (attempt->way != WAY_START ||
 				   job_names(job, attempt->owner->record)))
 		return REASON_MULTI_PARTITION;

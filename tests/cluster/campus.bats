@@ -45,3 +45,16 @@ campus() {
 	done
 	moves "$(as "$USER_A" submit -p normal -c 2 --mem 30000)" bigmem normal
 }
+
+@test "campus: after a restart, a GPU job is not judged by nodes that have yet to register" {
+	campus 'spillway_routes=v100>a100'
+	occupy v100 --gres gpu:2
+	job=$(as "$USER_A" submit -p v100 --gres gpu:1)
+	is_refused "$job" dearer v100
+	sandbox stop slurmd-v1
+	sandbox restart slurmctld
+	holds_for 3 not log_has 'BadConstraints|Insufficient gres'
+	sandbox start slurmd-v1
+	rebalance 'spillway_routes=v100>a100,spillway_allow=dearer'
+	moves "$job" a100 v100
+}

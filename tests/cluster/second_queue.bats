@@ -129,7 +129,7 @@ busy_receiver() {
 @test "the second partition is taken away with the mode, the route, or a hold" {
 	busy_receiver spillway_mode=off -p c:1x2 'PartitionName=b Nodes=b-[1-2] DefaultTime=5'
 	job=$(submit_untimed -p a -N 2 -n 4 -x c-1)
-	before=$(record_of "$job")
+	before=$(record_of "$job") by_slurm='^(AccrueTime|NumNodes)='
 	for undo in 'rebalance spillway_routes=a>b,spillway_patience=2s,spillway_mode=off' \
 		'rebalance spillway_routes=a>c,spillway_patience=2s' 'scontrol update partition=b state=drain'; do
 		rebalance 'spillway_routes=a>b,spillway_patience=2s'
@@ -137,7 +137,7 @@ busy_receiver() {
 		$undo
 		wait_until job_is "$job" PENDING a
 		wait_until job_has "$job" TimeLimit 20:00
-		diff <(grep -v AccrueTime <<<"$before") <(record_of "$job" | grep -v AccrueTime)
+		diff <(grep -Ev "$by_slurm" <<<"$before") <(record_of "$job" | grep -Ev "$by_slurm")
 	done
 	scontrol update partition=b state=up
 	queues_twice "$job" a,b
@@ -174,7 +174,8 @@ busy_receiver() {
 	fill c
 	job=$(submit -p a -N 2 -n 4)
 	queues_twice "$job" a,b
-	scontrol update job "$job" partition=c
+	# With no accounting, Slurm can answer this with some older error.
+	wait_until scontrol update job "$job" partition=c
 	wait_until log_has "unqueue JobId=$job to=b reason=changed"
 	stays "$job" c
 }
