@@ -2,7 +2,9 @@
 
 #include "plugin/move/guest_marker.h"
 #include "plugin/move/new_place.h"
+#include "plugin/scan/eligibility.h"
 #include "plugin/scan/guest_home.h"
+#include "plugin/scan/preemption_order.h"
 
 void recall_prepare(job_record_t *job, bool is_recallable)
 {
@@ -17,18 +19,31 @@ void recall_prepare(job_record_t *job, bool is_recallable)
 		marker_put(job, AGE_VARIABLE, NULL);
 }
 
-static int has_preempted_since(void *item, void *context)
+static bool has_preemptor(const layout_t *layout, const job_record_t *guest,
+			  const partition_t *partition, time_t since)
 {
-	const job_record_t *job = item;
+	const job_record_t *job;
 
-	return job->details &&
-	       job->details->preempt_start_time >= *(time_t *) context;
+	list_each (job, job_list) {
+		if (!job->details || job->details->preempt_start_time < since)
+			continue;
+		array_each (index, partition->overlaps) {
+			const partition_t *other = &layout->partitions[*index];
+
+			if (job_names(job, other->record) &&
+			    outranks(rank_in(job, other),
+				     rank_in(guest, partition)))
+				return true;
+		}
+	}
+	return false;
 }
 
 bool was_recalled(const cluster_t *cluster, const cached_job_t *entry,
 		  const job_record_t *job)
 {
-	time_t since = earlier(job->time_last_active, cluster->scanned_before);
+	const layout_t *layout = &cluster->layout;
+	int partition = layout_index_of(layout, job->part_ptr, -1);
 
 	if (entry->preempted || job->preempt_time)
 		return true;
@@ -37,8 +52,11 @@ bool was_recalled(const cluster_t *cluster, const cached_job_t *entry,
 	 * may be before any scan. What is left then is the preemptor's record.
 	 */
 	return !entry->return_home.was_completing && job->priority &&
-	       slurm_preemption_enabled() && cluster->scanned_before &&
-	       list_find_first(job_list, has_preempted_since, &since);
+	       cluster->scanned_before && partition >= 0 &&
+	       fate_in(job, &layout->partitions[partition]) == FATE_REQUEUED &&
+	       has_preemptor(
+		       layout, job, &layout->partitions[partition],
+		       earlier(job->time_last_active, cluster->scanned_before));
 }
 
 /* Slurm keeps no books for a job whose pause after a requeue is not over. */

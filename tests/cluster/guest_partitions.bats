@@ -94,10 +94,13 @@ labs() {
 	wait_until counts_are_zero
 }
 
-@test "a guest that its user requeues was not recalled" {
-	condo spillway_allow@b=preemptible
+@test "a guest that its user requeues was not recalled, whoever preempts elsewhere" {
+	condo spillway_allow@b=preemptible -p 'c:1x1 PriorityTier=9' 'PartitionName=low Nodes=c-1'
 	guest=$(own_job)
 	moves "$guest" g
+	occupy low
+	submit -p c
+	wait_until log_has 'preempted JobId'
 	scontrol requeue "$guest"
 	wait_until log_has "return JobId=$guest from=b to=a$"
 }
