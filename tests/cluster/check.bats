@@ -129,6 +129,7 @@ gives() {
 	gives '' AllowAccounts=x,admins AllowAccounts=x
 	gives '' AllowGroups=root AllowGroups=y,root
 	gives warning:access 'Default=YES AllowAccounts=x,y' AllowAccounts=y
+	gives warning:access 'Default=YES AllowQos=zz,a' AllowQos=zz,b
 	gives note:access 'Default=YES AllowQos=usual,x' AllowQos=y,usual
 	gives warning:access AllowAccounts=x,zz AllowAccounts=y,zz '' 'PartitionName=c Nodes=n9 AllowAccounts=w,zz'
 	conf spillway_groups=standard+highmem+gpu "Include $top/tests/data/sites/national.conf"

@@ -133,3 +133,18 @@ start_campus() {
 	as "$USER_A" submit -p week -c 8 -a 1-6
 	wait_until jobs_are 6 -t running
 }
+
+@test "a guest partition that undoes a DEFAULT line works, below an owner of tier 1" {
+	needs_root
+	balance spillway_mode=on --scheduler sched/backfill -p a:1x2 -p 'b:2x2 AllowGroups=man' \
+		PreemptType=preempt/partition_prio PreemptMode=REQUEUE \
+		'PartitionName=DEFAULT Hidden=YES RootOnly=YES AllowGroups=lp DenyAccounts=x MaxTime=1 MinNodes=2' \
+		'PartitionName=DEFAULT Priority=9 OverSubscribe=EXCLUSIVE MaxCPUsPerNode=1 MaxMemPerCPU=10 DefMemPerCPU=10'
+	follow_suggestion
+	fill a
+	job=$(own_job -c 2)
+	borrows "$job" a b guests
+	gets "$job" cpu=2,mem=200M
+	wait_until 60 job_is "$(as "$USER_B" submit -p b -N 2 -n 4)" RUNNING b
+	wait_until job_is "$job" PENDING a
+}

@@ -82,6 +82,8 @@ says() {
 	apply
 	adds 'routes=public>lab1/public>lab2/lab1>lab2' '^spillway_allow@lab1=dearer\+preemptible' '^spillway_via@lab1[+=]'
 	not adds SchedulerType
+	cluster "$(labs 1 AllowGroups=x)" 'SchedulerParameters=spillway_groups=*'
+	says 'must be narrowed'
 }
 
 @test "a guest partition has home's terms, and none of a DEFAULT line's" {
@@ -117,6 +119,11 @@ says() {
 		'PartitionName=fat Nodes=m1' 'PartitionName=other Nodes=x1' 'PartitionName=cloud Nodes=c1' \
 		'PartitionName=gpu-debug Nodes=n3' 'PartitionName=quick Nodes=n4 MaxTime=30' 'PartitionName=all Nodes=n[1-2],n4,m1'
 	routes_are 'public>fat' 'cloud>public' 'cloud>fat' 'quick>public' 'quick>fat'
+}
+
+@test "owners lend to each other under a default partition that spans them" {
+	site 'NodeName=n1 CPUs=4' "$(labs 2 'AllowGroups=lab% PriorityTier=2')" 'PartitionName=all Nodes=ALL Default=YES'
+	routes_are 'lab1>lab2' 'lab2>lab1'
 }
 
 @test "guests stand between the scavenger and the owner, where there is a tier for them" {
@@ -162,6 +169,9 @@ says() {
 		run -1 --separate-stderr spillway suggest
 		[[ ! $output && $stderr == *@(Colour|x7|much)* ]]
 	done
+	site
+	run -1 spillway suggest
+	[[ $output == *'no partition with nodes'* ]]
 	run -1 spillway suggest nothing.conf
 	[[ $output == *'cannot read nothing.conf'* ]]
 	run -2 spillway suggest one two

@@ -130,6 +130,19 @@ static void find_common_staff(GString *staff, const cluster_t *cluster,
 	}
 }
 
+/* The default partition has users: those of its own name, or its first. */
+static void add_users(GString *users, const char *list, const char *name,
+		      const char *staff)
+{
+	g_autofree char *first = without(list, staff);
+
+	first[strcspn(first, ",")] = '\0';
+	if (words_meet(name, list))
+		names_add_word(users, name);
+	else
+		names_add_word(users, *first ? first : list);
+}
+
 static void read_kind(audience_t *audience, const cluster_t *cluster,
 		      list_kind_t kind)
 {
@@ -137,14 +150,11 @@ static void read_kind(audience_t *audience, const cluster_t *cluster,
 	const char *list = usual ? audience_allowed(usual->line, kind) : NULL;
 	g_autoptr(GString) suspects = g_string_new("");
 	g_autoptr(GString) cleared = g_string_new(everybody[kind]);
-	g_autofree char *first = NULL, *staff = NULL, *ordinary = NULL;
+	g_autofree char *staff = NULL, *ordinary = NULL;
 
-	/* The default partition has users, and names theirs first. */
 	find_plain_staff(suspects, cluster, kind);
-	first = without(list, suspects->str);
-	first[strcspn(first, ",")] = '\0';
 	if (list)
-		names_add_word(cleared, *first ? first : list);
+		add_users(cleared, list, usual->line->name, suspects->str);
 	find_common_staff(suspects, cluster, kind);
 	staff = without(suspects->str, cleared->str);
 	ordinary = without(list, staff);

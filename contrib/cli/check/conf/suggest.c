@@ -48,7 +48,8 @@ static const char *why_unrouted(const plan_t *plan, int partition)
 	if (why)
 		return why;
 	if (shares_with_all(plan, partition))
-		return "no other partition has nodes apart from these, and "
+		return "no other partition for ordinary jobs has further "
+		       "nodes, and "
 		       "Slurm already fills shared nodes from every queue";
 	if (profile->cloud_nodes == profile->nodes)
 		return "cloud nodes cost money, so whether guests may wake "
@@ -222,6 +223,16 @@ static bool propose(json_object *report, const cluster_t *cluster,
 	return is_good;
 }
 
+static bool has_nodes(const cluster_t *cluster)
+{
+	for (int i = 0; i < cluster->count; i++)
+		if (cluster->partitions[i].cpus > 0)
+			return true;
+	fprintf(stderr, "%s defines no partition with nodes\n",
+		slurm_conf.slurm_conf);
+	return false;
+}
+
 bool suggest_conf(json_object *report, repeats_t repeats)
 {
 	g_autoptr(json_object) findings = json_object_new_array();
@@ -238,7 +249,7 @@ bool suggest_conf(json_object *report, repeats_t repeats)
 		is_good = false;
 	}
 	cluster_find_dangers(&cluster);
-	is_good = is_good &&
+	is_good = is_good && has_nodes(&cluster) &&
 		  propose(report, &cluster, settings, &inherited, repeats);
 	settings_free(settings);
 	cluster_clear(&cluster);

@@ -220,6 +220,14 @@ static void name_all(GPtrArray *all, const plan_t *plan)
 			choose_name(taken, all->pdata[i], !i);
 }
 
+static bool is_caught_by_glob(const settings_t *settings, const char *name)
+{
+	g_autofree char *globs = g_strconcat(settings->groups ?: "", "+",
+					     settings->routes ?: "", NULL);
+
+	return settings_list_matches(g_strdelimit(globs, "/>", '+'), name);
+}
+
 /* An earlier one, which takes such of these guests as fit it, or NULL. */
 static const guests_t *find_rival(const GPtrArray *all, const guests_t *guests)
 {
@@ -270,6 +278,10 @@ static GString *describe(const guests_t *guests, const plan_t *plan,
 		g_string_append(
 			text, " A job whose home has some of these nodes takes "
 			      "only idle room, and preempts no scavenger.");
+	if (is_caught_by_glob(plan->settings, guests->name))
+		g_string_append(text,
+				" A glob in your groups or routes matches its "
+				"name, and must be narrowed.");
 	if (*stuck)
 		g_string_append_printf(
 			text,

@@ -100,12 +100,13 @@ static bool is_no_step_down(const plan_t *plan, int from, int to)
 
 	if (there->families & ~home->families)
 		return false;
+	if (profile_is_all_gpus(home))
+		return there->gpu_nodes &&
+		       route_has_fit_gpus(plan->survey, from, to);
 	/* A route carries all of home's jobs, even if few of them use GPUs. */
-	if (home->gpu_nodes && there->gpu_nodes &&
+	if (home->gpu_types->len && there->gpu_types->len &&
 	    !route_has_fit_gpus(plan->survey, from, to))
 		return false;
-	if (profile_is_all_gpus(home))
-		return there->gpu_nodes;
 	return home->is_closed || !has_big_memory(home, there);
 }
 
@@ -132,6 +133,8 @@ static bool is_wanted(const plan_t *plan, int from, int to)
 	const partition_t *there = &plan->partitions[to];
 
 	if (partitions_overlap(home, there) || !is_no_step_down(plan, from, to))
+		return false;
+	if (profile_of(plan, to)->cloud_nodes == profile_of(plan, to)->nodes)
 		return false;
 	/* select/linear gives whole nodes, and a guest gets no more CPUs. */
 	if (cluster_gives_whole_nodes() &&

@@ -53,6 +53,31 @@ static bool is_umbrella(const survey_t *survey, const bool *is_usable,
 	return g_hash_table_size(covered) == size;
 }
 
+/*
+ * Whether it reaches over the nodes of several owners. A single closed one is
+ * as likely to be for a class, on public nodes.
+ */
+static bool spans_owners(const survey_t *survey, const bool *is_usable,
+			 int index)
+{
+	const partition_t *partitions = survey->cluster->partitions;
+	const partition_t *own = &partitions[index], *first = NULL;
+
+	for (int i = 0; i < survey->cluster->count; i++) {
+		const partition_t *other = &partitions[i];
+
+		if (!is_usable[i] || !survey->profiles[i].is_closed ||
+		    other->line->priority_tier <= own->line->priority_tier ||
+		    !partition_contains(own, other))
+			continue;
+		if (first && !partitions_overlap(first, other))
+			return true;
+		if (!first || other->cpus < first->cpus)
+			first = other;
+	}
+	return false;
+}
+
 typedef struct {
 	int index;
 	double ranks[4]; /* in the order in which they count; lowest first */
@@ -65,7 +90,8 @@ static claim_t claim_of(const survey_t *survey, const bool *is_usable,
 	const partition_t *partition = &survey->cluster->partitions[index];
 	int standing = survey->profiles[index].is_closed ? 1 : 2;
 
-	if (is_umbrella(survey, is_usable, index))
+	if (is_umbrella(survey, is_usable, index) ||
+	    spans_owners(survey, is_usable, index))
 		standing = 3;
 	else if (partition->line->default_flag)
 		standing = 0;
