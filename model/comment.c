@@ -15,14 +15,19 @@ static const char *trimmed_end(const char *start, const char *end)
 	return end;
 }
 
-static void print_marker(FILE *out, const char *home)
+void comment_print_name(FILE *out, const char *name)
 {
-	fputs(MARKER_PREFIX, out);
-	for (const unsigned char *at = (const unsigned char *) home; *at; at++)
+	for (const unsigned char *at = (const unsigned char *) name; *at; at++)
 		if (*at <= ' ' || strchr("\"'\\%", *at))
 			fprintf(out, "%%%02X", *at);
 		else
 			fputc(*at, out);
+}
+
+static void print_marker(FILE *out, const char *home)
+{
+	fputs(MARKER_PREFIX, out);
+	comment_print_name(out, home);
 }
 
 static void print_in_object(FILE *out, const char *object, const char *brace,

@@ -37,6 +37,7 @@ model_libmodel_la_SOURCES += model/tuner.c model/tuner.h
 model_libmodel_la_SOURCES += model/tuner_model.c model/tuner_model.h
 model_libmodel_la_SOURCES += model/tuner_search.c model/tuner_search.h
 model_libmodel_la_SOURCES += model/state_format.c model/state_format.h
+model_libmodel_la_SOURCES += model/timeline/behind_guests.c model/timeline/behind_guests.h
 model_libmodel_la_SOURCES += model/timeline/node_claims.c model/timeline/node_claims.h
 model_libmodel_la_SOURCES += model/timeline/node_set.h
 model_libmodel_la_SOURCES += model/timeline/node_table.h

@@ -9,6 +9,7 @@
 #include "plugin/locks.h"
 #include "plugin/observe_mode.h"
 #include "plugin/move/allocation_quote.h"
+#include "plugin/owner_delay.h"
 #include "plugin/report/log.h"
 #include "plugin/route_stats.h"
 #include "plugin/second_queues.h"
@@ -28,6 +29,7 @@ typedef struct {
 	observe_t observe;
 	route_stats_t routes;
 	second_queues_t second_queues;
+	owner_delays_t delays;
 	quotes_t *quotes;
 	try_costs_t tries; /* pass.c */
 	decision_log_t log;

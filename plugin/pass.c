@@ -5,6 +5,7 @@
 #include "plugin/move/prefilter.h"
 #include "plugin/move/refusal_cache.h"
 #include "plugin/move/try_move.h"
+#include "plugin/report/job_notes.h"
 
 /* For a pass in all, and for a stretch of it that starts no job. */
 static const double PASS_SECONDS = 4, FRUITLESS_SECONDS = 0.02;
@@ -12,8 +13,13 @@ static const double PASS_SECONDS = 4, FRUITLESS_SECONDS = 0.02;
 /* Patience is a matter of hours, so it gets little of a core. */
 static const double PATIENCE_SECONDS = 2, PATIENCE_SHARE = 0.001;
 
+/* For telling users why they wait */
+static const double REVIEW_SECONDS = 1, REVIEW_SHARE = 0.001,
+		    SAVING_SECONDS = 60;
+
 struct passes {
-	double patience_at; /* by the stopwatch */
+	double patience_at, review_at; /* by the stopwatch */
+	job_notes_t notes;
 	refusals_t *refusals;
 	prefilter_t prefilter;
 };
@@ -185,11 +191,15 @@ static bool exhausted(void *context)
 	if (!pass->has_begun)
 		return false;
 	now = cpu_seconds();
-	pass->cut_short |= pass->slice.stale ||
-			   now - pass->began > PASS_SECONDS ||
-			   now - pass->last_move > FRUITLESS_SECONDS ||
-			   (!lock_slice_is_open(&pass->slice) &&
-			    config_is_crowded(&pass->modules->cluster.config));
+	pass->cut_short |=
+		pass->slice.stale ||
+		second_queues_have_news(&pass->modules->second_queues,
+					&pass->modules->cluster,
+					&pass->modules->locks) ||
+		now - pass->began > PASS_SECONDS ||
+		now - pass->last_move > FRUITLESS_SECONDS ||
+		(!lock_slice_is_open(&pass->slice) &&
+		 config_is_crowded(&pass->modules->cluster.config));
 	return pass->cut_short;
 }
 
@@ -225,6 +235,25 @@ static void give_turns(pass_t *pass, const rule_host_t *host)
 	cost += cpu_seconds();
 	pass->passes->patience_at =
 		began + fmax(PATIENCE_SECONDS, cost / PATIENCE_SHARE);
+}
+
+void passes_review(passes_t *passes, modules_t *modules, bool is_asked)
+{
+	lock_slice_t slice = { .cluster = &modules->cluster,
+			       .locks = &modules->locks };
+	double began = stopwatch(), cost = -cpu_seconds();
+
+	if (!is_asked && (began < passes->review_at ||
+			  config_is_crowded(&modules->cluster.config)))
+		return;
+	owner_delays_measure(&modules->delays, &slice);
+	job_notes_review(&passes->notes, modules, &slice, passes->refusals);
+	lock_slice_close(&slice);
+	cost += cpu_seconds();
+	passes->review_at =
+		fmax(began + REVIEW_SECONDS,
+		     fmax(passes->review_at, began - SAVING_SECONDS) +
+			     cost / REVIEW_SHARE);
 }
 
 bool pass_run(passes_t *passes, modules_t *modules)

@@ -16,4 +16,7 @@ void passes_follow_partitions(passes_t *passes, const cluster_t *cluster);
 /* Takes the locks itself. Returns false if it was cut short. */
 bool pass_run(passes_t *passes, modules_t *modules);
 
+/* When it is due or asked for: measures the owners' delay, and writes notes. */
+void passes_review(passes_t *passes, modules_t *modules, bool is_asked);
+
 #endif

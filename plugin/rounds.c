@@ -5,6 +5,7 @@
 #include "plugin/move/return_home.h"
 #include "plugin/pass.h"
 #include "plugin/report/explain.h"
+#include "plugin/report/job_notes.h"
 #include "plugin/report/metrics.h"
 #include "plugin/report/state_file.h"
 #include "plugin/report/status.h"
@@ -141,6 +142,10 @@ static bool scan(rounds_t *rounds, scan_depth_t depth)
 	} else if (rounds->rebuilds != modules->cluster.rebuilds) {
 		rounds->rebuilds = modules->cluster.rebuilds;
 		log_follow_partitions(&modules->log, &modules->cluster);
+		owner_delays_follow_partitions(&modules->delays,
+					       &modules->cluster);
+		route_stats_follow_partitions(&modules->routes,
+					      &modules->cluster);
 		passes_follow_partitions(rounds->passes, &modules->cluster);
 	}
 	return status == SCAN_DONE;
@@ -226,23 +231,33 @@ static void run_round(rounds_t *rounds, cause_t news, bool asked)
 	unsigned generation = config->generation;
 	double began = stopwatch();
 	double cost = -charged_seconds(modules);
+	size_t queued;
 
 	rounds->job_events = job_events();
 	if (!scan(rounds, SCAN_JOBS))
 		return;
-	second_queues_tend(&modules->second_queues, &modules->cluster,
-			   &modules->locks, &modules->routes);
+	if (second_queues_tend(&modules->second_queues, &modules->cluster,
+			       &modules->locks, &modules->routes) &&
+	    !scan(rounds, SCAN_JOBS))
+		return;
 	return_guests_home(&modules->cluster, &modules->locks,
 			   &modules->routes);
 	if (began >= rounds->tune_at || generation != config->generation)
 		tune(rounds);
+	job_notes_tidy(&modules->cluster, &modules->locks);
+	/* Before any move, since those leave the scan behind. */
+	passes_review(rounds->passes, modules, asked);
 	if (asked)
 		explain_answer(modules);
+	queued = modules->second_queues.tickets.count;
 	if (is_moving(config))
 		balance(rounds, news);
 	else
 		rounds->owed = CAUSE_TIME;
 	pace(rounds, began, cost + charged_seconds(modules));
+	/* A job that has just begun to queue twice may want to preempt. */
+	if (modules->second_queues.tickets.count > queued)
+		rounds->owed = CAUSE_JOBS;
 	rounds->unreported = true;
 	rounds->unsaved |= news != CAUSE_TIME;
 }
@@ -287,7 +302,10 @@ void rounds_tick(rounds_t *rounds)
 	reconfigured = config_is_outdated(&rounds->modules.cluster.config);
 	if (asked || reconfigured ||
 	    now >= rounds->round_at[stronger(news, rounds->owed)] ||
-	    has_lost_nodes(&rounds->modules.cluster))
+	    has_lost_nodes(&rounds->modules.cluster) ||
+	    second_queues_have_news(&rounds->modules.second_queues,
+				    &rounds->modules.cluster,
+				    &rounds->modules.locks))
 		run_round(rounds, news, asked);
 	if (rounds->stopped)
 		return;
@@ -305,6 +323,7 @@ static void free_modules(modules_t *modules)
 	observe_free(&modules->observe);
 	route_stats_free(&modules->routes);
 	quotes_free(modules->quotes);
+	owner_delays_free(&modules->delays);
 	log_free(&modules->log);
 }
 
@@ -312,9 +331,11 @@ void rounds_finish(rounds_t *rounds)
 {
 	if (!rounds)
 		return;
+	/* The next scheduler may be another, which would never undo these. */
 	second_queues_close(&rounds->modules.second_queues,
 			    &rounds->modules.locks);
 	if (rounds->loaded && !rounds->stopped) {
+		job_notes_erase_all(&rounds->modules.locks);
 		save(rounds);
 		status_write(&rounds->modules, &rounds->status,
 			     "slurmctld has unloaded it");

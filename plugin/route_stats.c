@@ -59,6 +59,21 @@ void route_stats_free(route_stats_t *stats)
 	xfree(stats->recent);
 }
 
+void route_stats_follow_partitions(route_stats_t *stats,
+				   const cluster_t *cluster)
+{
+	const partition_t *partitions = cluster->layout.partitions;
+
+	for (int from = 0; from < cluster->layout.partition_count; from++) {
+		const partition_settings_t *donor =
+			cluster_settings(cluster, from);
+
+		for (int i = 0; i < donor->give_count; i++)
+			route_between(stats, &partitions[from],
+				      &partitions[donor->give[i]]);
+	}
+}
+
 void route_stats_add_move(route_stats_t *stats, const partition_t *from,
 			  const partition_t *to, const move_record_t *move)
 {

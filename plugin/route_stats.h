@@ -6,7 +6,7 @@
 #ifndef SPILLWAY_ROUTE_STATS_H
 #define SPILLWAY_ROUTE_STATS_H
 
-#include "plugin/scan/layout.h"
+#include "plugin/scan/cluster.h"
 
 /* A user whose guests have failed on a route lately. */
 typedef struct {
@@ -42,6 +42,10 @@ typedef struct {
 } route_stats_t;
 
 void route_stats_free(route_stats_t *stats);
+
+/* Makes each route of the options known, before its first move. */
+void route_stats_follow_partitions(route_stats_t *stats,
+				   const cluster_t *cluster);
 
 void route_stats_add_move(route_stats_t *stats, const partition_t *from,
 			  const partition_t *to, const move_record_t *move);

@@ -5,18 +5,21 @@
 #include "plugin/move/job_record.h"
 #include "plugin/move/record_audit.h"
 #include "plugin/move/second_queue.h"
+#include "plugin/move/start_guest.h"
 #include "plugin/report/log.h"
 #include "plugin/scan/eligibility.h"
 
 /* For Slurm to start a job that preempts, beyond what its victims may take. */
 enum {
-	PREEMPTING_SECONDS = 120
+	PREEMPTING_SECONDS = 120,
+	RETRY_SECONDS = 5
 };
 
 typedef struct {
 	second_queues_t *queues;
 	cluster_t *cluster;
 	route_stats_t *routes;
+	bool has_started; /* any job */
 
 	job_record_t *job;
 	second_place_t place;
@@ -51,7 +54,8 @@ static void name_one_partition_each(void)
 			continue;
 		if (!IS_JOB_PENDING(job))
 			second_queue_leave(job, &place);
-		else if (second_place_holds(job, &place))
+		else if (second_place_holds(job, &place) &&
+			 list_count(job->part_ptr_list) > 1)
 			record_set_string(&job->partition, place.home);
 		xfree(place.text);
 	}
@@ -64,11 +68,10 @@ void second_queues_add(second_queues_t *queues, const attempt_t *attempt,
 		.move = *move,
 		.waiting_since = move->at - (time_t) move->waited,
 		.request = request_key(attempt->job),
-		.generation = attempt->cluster->config.generation,
+		.rebuilds = attempt->cluster->rebuilds,
 		.is_recallable = attempt->is_recallable,
 	};
 	queues->is_used = true;
-	queues->supply_changes = 0;
 	compat_before_reconfigure(name_one_partition_each);
 }
 
@@ -91,7 +94,7 @@ static reason_t objection(const case_t *in)
 	reason_t reason;
 
 	if (!in->ticket || in->home < 0 || in->receiver < 0 ||
-	    in->ticket->generation != cluster->config.generation ||
+	    in->ticket->rebuilds != cluster->rebuilds ||
 	    in->ticket->request != request_key(job) ||
 	    !second_place_holds(job, &in->place))
 		return REASON_CHANGED;
@@ -148,7 +151,7 @@ static void leave(const case_t *in, reason_t reason)
 		book_guest(in);
 	else
 		log_unqueue(job, in->place.receiver, reason);
-	if (IS_JOB_PENDING(job) && is_as_checked &&
+	if (IS_JOB_PENDING(job) && !is_guest && is_as_checked &&
 	    reason != REASON_OPTED_OUT && reason != REASON_NOT_RUNNABLE)
 		audit_return(job);
 	last_job_update = time(NULL);
@@ -173,13 +176,41 @@ static reason_t review(case_t *in, const cached_job_t *entry)
 	in->home = layout_find(layout, in->place.home, strlen(in->place.home));
 	in->receiver = layout_find(layout, in->place.receiver,
 				   strlen(in->place.receiver));
-	if (!IS_JOB_PENDING(job))
+	if (!IS_JOB_PENDING(job) || second_place_is_taken(job, &in->place))
 		return job->node_bitmap ? REASON_STARTS_AT_HOME
 					: REASON_NOT_RUNNABLE;
-	return IS_JOB_COMPLETING(job) ? REASON_NONE : objection(in);
+	if (IS_JOB_COMPLETING(job) ||
+	    second_queue_is_all_it_has(job, &in->place))
+		return REASON_NONE;
+	return objection(in);
 }
 
-/* Returns whether any job must leave. They do so under the write locks. */
+/*
+ * Slurm's own passes seldom get as far as a guest partition: its tier is low,
+ * and the first job there that cannot start ends their look at it.
+ */
+static bool needs_a_try(const case_t *in)
+{
+	return in->ticket && in->place.way == WAY_PREEMPT && in->home >= 0 &&
+	       in->receiver >= 0 && !IS_JOB_COMPLETING(in->job) &&
+	       (in->ticket->supply_changes !=
+			in->cluster->census[in->receiver].supply_changes ||
+		in->cluster->now >= in->ticket->tried_at + RETRY_SECONDS);
+}
+
+static void try_to_start(case_t *in)
+{
+	in->ticket->tried_at = in->cluster->now;
+	in->ticket->supply_changes =
+		in->cluster->census[in->receiver].supply_changes;
+	if (!second_queue_select(in->job, &in->place))
+		return;
+	leave(in, REASON_NONE);
+	launch_guest(in->job);
+	in->has_started = true;
+}
+
+/* Returns whether there is work to do. It is done under the write locks. */
 static bool review_all(case_t *in, locks_t *locks, lock_level_t level)
 {
 	cluster_t *cluster = in->cluster;
@@ -190,10 +221,13 @@ static bool review_all(case_t *in, locks_t *locks, lock_level_t level)
 		array_each (index, cluster->queued_twice) {
 			reason_t reason =
 				review(in, cluster_job(cluster, *index));
+			bool has_work = reason || needs_a_try(in);
 
-			any |= reason != REASON_NONE;
+			any |= has_work;
 			if (reason && level == WRITE_LOCK)
 				leave(in, reason);
+			else if (has_work && level == WRITE_LOCK)
+				try_to_start(in);
 			xfree(in->place.text);
 		}
 	locks_release(locks);
@@ -212,43 +246,50 @@ static void drop_unseen(second_queues_t *queues)
 	queues->tickets.count = kept;
 }
 
-/*
- * A guest partition's tier is low, so Slurm's short passes over a deep queue
- * never reach it. A whole pass is otherwise made once a minute.
- */
-static void hurry_slurm(second_queues_t *queues, const cluster_t *cluster)
-{
-	uint64_t changes = 0;
-
-	for (int i = 0; i < cluster->layout.partition_count; i++)
-		if (cluster->views[i].incoming_count &&
-		    (cluster_settings(cluster, i)->allow & ALLOW_PREEMPT))
-			changes += 1 + cluster->census[i].supply_changes;
-	if (!changes || changes == queues->supply_changes ||
-	    cluster->now == queues->hurried_at)
-		return;
-	queues->supply_changes = changes;
-	queues->hurried_at = cluster->now;
-	schedule(true);
-}
-
-void second_queues_tend(second_queues_t *queues, cluster_t *cluster,
+bool second_queues_tend(second_queues_t *queues, cluster_t *cluster,
 			locks_t *locks, route_stats_t *routes)
 {
 	case_t in = { .queues = queues, .cluster = cluster, .routes = routes };
 
+	queues->has_news = false;
 	queues->is_used |= cluster->queued_twice.count > 0;
 	if (cluster->queued_twice.count && review_all(&in, locks, READ_LOCK))
 		review_all(&in, locks, WRITE_LOCK);
 	drop_unseen(queues);
-	hurry_slurm(queues, cluster);
+	return in.has_started;
+}
+
+static bool is_as_queued(const ticket_t *ticket)
+{
+	const job_record_t *job = find_job_record(ticket->move.job_id);
+
+	return job && IS_JOB_PENDING(job) && job->part_ptr_list &&
+	       request_key(job) == ticket->request;
+}
+
+bool second_queues_have_news(second_queues_t *queues, const cluster_t *cluster,
+			     const locks_t *locks)
+{
+	slurmctld_lock_t jobs = { .job = READ_LOCK };
+	bool is_locked = locks->level != NO_LOCK;
+
+	if (queues->has_news || !queues->tickets.count ||
+	    GLANCE(last_job_update) < cluster->now)
+		return queues->has_news;
+	if (!is_locked)
+		lock_slurmctld(jobs);
+	array_each (ticket, queues->tickets)
+		if (!ticket->has_had_news && !is_as_queued(ticket))
+			queues->has_news = ticket->has_had_news = true;
+	if (!is_locked)
+		unlock_slurmctld(jobs);
+	return queues->has_news;
 }
 
 void second_queues_close(second_queues_t *queues, locks_t *locks)
 {
 	second_place_t place;
 	job_record_t *job;
-	bool any = false;
 
 	xfree(queues->tickets.items);
 	if (!queues->is_used)
@@ -261,11 +302,8 @@ void second_queues_close(second_queues_t *queues, locks_t *locks)
 			log_unqueue(job, place.receiver, REASON_CHANGED);
 		second_queue_leave(job, &place);
 		xfree(place.text);
-		any = true;
+		schedule_job_save();
 	}
 	compat_before_reconfigure(NULL);
 	locks_release(locks);
-	/* slurmctld has made its last regular save. */
-	if (any)
-		dump_all_job_state();
 }

@@ -49,11 +49,21 @@ void marker_clear(job_record_t *job)
 		xfree(job->admin_comment);
 }
 
+void marker_put_note(job_record_t *job, const char *words)
+{
+	if (job->system_comment && *job->system_comment && !job_has_note(job))
+		return;
+	xfree(job->system_comment);
+	if (words)
+		job->system_comment = xstrdup_printf(NOTE_PREFIX "%s", words);
+}
+
 void marker_set(job_record_t *job, const char *home, const char *receiver)
 {
 	char *marked;
 
 	marker_clear(job);
+	marker_put_note(job, NULL);
 	marker_put(job, HOME_VARIABLE, home);
 	if (xstrcmp(receiver, job->part_ptr->name))
 		marker_put(job, RECEIVER_VARIABLE, receiver);

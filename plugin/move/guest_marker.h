@@ -17,6 +17,9 @@ void marker_restore_sharing(job_record_t *job);
 /* Erases all but what is about the job's recalls. */
 void marker_clear(job_record_t *job);
 
+/* Sets the SystemComment, or with NULL erases it, unless it is another's. */
+void marker_put_note(job_record_t *job, const char *words);
+
 /* One variable. A NULL value erases it. */
 void marker_put(job_record_t *job, const char *name, const char *value);
 void marker_put_number(job_record_t *job, const char *name, long value);

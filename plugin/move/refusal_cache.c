@@ -61,7 +61,9 @@ uint64_t refusals_key(const cluster_t *cluster, const move_t *move)
 
 static bool is_lasting(const verdict_t *verdict)
 {
-	return reason_is_lasting(verdict->reason) && !verdict->hangs_on_room;
+	/* Only the lack of a lasting obstacle is remembered as no refusal. */
+	return !verdict->reason ||
+	       (reason_is_lasting(verdict->reason) && !verdict->hangs_on_room);
 }
 
 const verdict_t *refusals_find(const refusals_t *refusals,

@@ -84,6 +84,17 @@ static void audit_allocation(const job_record_t *job,
 	assoc_mgr_unlock(&locks);
 }
 
+void launch_guest(job_record_t *job)
+{
+	if (!job->batch_flag)
+		srun_allocate(job);
+	else if (!IS_JOB_CONFIGURING(job))
+		launch_job(job);
+	last_job_update = time(NULL);
+	schedule_job_save();
+	schedule_node_save();
+}
+
 static void launch(const attempt_t *attempt, const saved_job_t *saved)
 {
 	job_record_t *job = attempt->job;
@@ -95,13 +106,7 @@ static void launch(const attempt_t *attempt, const saved_job_t *saved)
 	marker_note_sharing(job, &saved->details);
 	if (saved->is_narrowed)
 		marker_put(job, NAMED_VARIABLE, saved->job.partition);
-	if (!job->batch_flag)
-		srun_allocate(job);
-	else if (!IS_JOB_CONFIGURING(job))
-		launch_job(job);
-	last_job_update = time(NULL);
-	schedule_job_save();
-	schedule_node_save();
+	launch_guest(job);
 }
 
 /* A start can still fail after the split. Both records then wait at home. */

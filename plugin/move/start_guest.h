@@ -14,4 +14,7 @@
 bool start_guest(attempt_t *attempt, const allocation_t *allocation,
 		 saved_job_t *saved, const char *before);
 
+/* For a job that has just been given its nodes, and its marker. */
+void launch_guest(job_record_t *job);
+
 #endif

@@ -162,9 +162,12 @@ static bool starts_at_home(const attempt_t *attempt, const cached_job_t *entry,
 {
 	const part_record_t *named;
 
-	if (entry->demand.node_cpus <=
-	    attempt->cluster->census[attempt->from].node_cpus)
-		plan_partition(attempt->plan, attempt->from);
+	if (!attempt->job->part_ptr_list &&
+	    entry->demand.node_cpus >
+		    attempt->cluster->census[attempt->from].node_cpus)
+		return false;
+	plan_take_standpoint(attempt->plan, (standpoint_t){ 0 });
+	plan_partition(attempt->plan, attempt->from);
 	list_each (named, attempt->job->part_ptr_list)
 		plan_partition(attempt->plan,
 			       layout_index_of(attempt->layout, named, -1));

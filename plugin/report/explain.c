@@ -5,8 +5,7 @@
 #include <unistd.h>
 
 #include "plugin/files.h"
-#include "plugin/move/try_move.h"
-#include "plugin/report/rule_verdict.h"
+#include "plugin/report/obstacles.h"
 #include "plugin/report/status.h"
 #include "plugin/scan/eligibility.h"
 #include "plugin/scan/guest_home.h"
@@ -21,17 +20,9 @@ typedef struct {
 } facts_t;
 
 typedef struct {
-	move_t move;
-	verdict_t verdict;
-} route_verdict_t;
-
-typedef struct {
 	modules_t *modules;
 	facts_t facts;
-	int home; /* -1 unless it is pending */
-	const waiting_job_t *waiting;
-	verdict_t stay;
-	ARRAY(route_verdict_t) routes;
+	obstacles_t obstacles; /* if it is pending */
 } inquiry_t;
 
 /* Returns the name of a file that asks, without its prefix, or NULL. */
@@ -112,107 +103,20 @@ static facts_t read_facts(modules_t *modules, const char *question)
 	return facts;
 }
 
-static void hear_rule(void *context, const move_t *move, reason_t reason)
+static void find_obstacles(inquiry_t *inquiry)
 {
-	inquiry_t *inquiry = context;
+	modules_t *modules = inquiry->modules;
+	lock_slice_t slice = { .cluster = &modules->cluster,
+			       .locks = &modules->locks };
 
-	if (move->job != inquiry->waiting)
-		return;
-	if (move->to < 0)
-		inquiry->stay =
-			rule_verdict(&inquiry->modules->cluster, move, reason);
-	else
-		*array_push(inquiry->routes) = (route_verdict_t){
-			*move,
-			rule_verdict(&inquiry->modules->cluster, move, reason)
-		};
-}
-
-/* A job may name several partitions, and each has its routes. */
-static void ask_about_home(inquiry_t *inquiry, int home,
-			   const waiting_job_t *waiting)
-{
-	const cluster_t *cluster = &inquiry->modules->cluster;
-
-	inquiry->home = home;
-	inquiry->waiting = waiting;
-	rule_explain(cluster->config.rule, cluster->views, cluster->now, home,
-		     waiting - cluster->views[home].queue + 1, hear_rule,
-		     inquiry);
-}
-
-static void ask_rule(inquiry_t *inquiry)
-{
-	const cluster_t *cluster = &inquiry->modules->cluster;
-	const cached_job_t *entry = NULL;
-
-	array_each (known, cluster->jobs.entries)
-		if (known->job_id == inquiry->facts.job_id)
-			entry = known;
-	inquiry->stay.reason = REASON_CHANGED;
-	if (!entry || entry->partition < 0)
-		return;
-	inquiry->home = entry->partition;
-	inquiry->stay.reason = observe_would_have_moved(cluster, entry)
-				       ? REASON_WOULD_MOVE
-				       : entry->stay;
-	if (inquiry->stay.reason)
-		return;
-	for (int i = 0; i < cluster->layout.partition_count; i++)
-		array_each (waiting, cluster->census[i].queue)
-			if (cluster_job(cluster, waiting->id) == entry &&
-			    !waiting->pinned)
-				ask_about_home(inquiry, i, waiting);
-	if (!inquiry->waiting)
-		inquiry->stay.reason = REASON_WOULD_MOVE;
-	else if (inquiry->routes.count)
-		inquiry->stay.reason = REASON_NONE;
-}
-
-static verdict_t try_route(const inquiry_t *inquiry, lock_slice_t *slice,
-			   move_t move)
-{
-	const cluster_t *cluster = slice->cluster;
-	const partition_t *partitions = cluster->layout.partitions;
-	time_t closed = route_stats_closed_for(
-		&inquiry->modules->routes, &partitions[move.from],
-		&partitions[move.to], inquiry->facts.user, cluster->now);
-	attempt_t attempt;
-
-	if (closed) {
-		attempt_refuse(&attempt, REASON_ROUTE_CLOSED, "for=%lds",
-			       (long) closed);
-	} else if (!try_move(slice, inquiry->modules->quotes, &move, TRY_DRY,
-			     &attempt) &&
-		   attempt.verdict.reason == REASON_NO_NODES &&
-		   cluster->views[move.to].preemptable.cpus > 0) {
-		move.way = WAY_PREEMPT;
-		try_move(slice, inquiry->modules->quotes, &move, TRY_DRY,
-			 &attempt);
-	}
-	return attempt.verdict;
-}
-
-/* It would mislead to name what will pass, if the job could not go even then.
- */
-static void ask_host(inquiry_t *inquiry)
-{
-	lock_slice_t slice = { .cluster = &inquiry->modules->cluster,
-			       .locks = &inquiry->modules->locks };
-
-	array_each (route, inquiry->routes) {
-		verdict_t *verdict = &route->verdict;
-		attempt_t attempt;
-
-		if (!verdict->reason)
-			*verdict = try_route(inquiry, &slice, route->move);
-		if (verdict->reason && !reason_is_lasting(verdict->reason) &&
-		    !try_move(&slice, inquiry->modules->quotes, &route->move,
-			      TRY_LASTING, &attempt) &&
-		    (reason_is_lasting(attempt.verdict.reason) ||
-		     attempt.verdict.reason == REASON_SAME_NODES))
-			*verdict = attempt.verdict;
-	}
+	inquiry->obstacles =
+		(obstacles_t){ .home = -1, .stay.reason = REASON_CHANGED };
+	array_each (entry, modules->cluster.jobs.entries)
+		if (entry->job_id == inquiry->facts.job_id &&
+		    entry->partition >= 0)
+			obstacles_find(
+				&inquiry->obstacles, modules, &slice, entry,
+				(obstacle_search_t){ .depth = SIZE_MAX });
 	lock_slice_close(&slice);
 }
 
@@ -238,23 +142,27 @@ static void print_move(FILE *out, const move_record_t *move)
 
 static void print_obstacles(FILE *out, const inquiry_t *inquiry)
 {
-	if (inquiry->stay.reason) {
+	const obstacles_t *found = &inquiry->obstacles;
+
+	if (found->stay.reason) {
 		fputs(",\"stay\":", out);
-		print_verdict(out, &inquiry->stay);
+		print_verdict(out, &found->stay);
 		fputc('}', out);
 	}
-	if (inquiry->home >= 0) {
+	if (found->home >= 0) {
 		fputs(",\"donor\":", out);
-		status_print_partition(out, inquiry->modules, inquiry->home);
+		status_print_partition(out, inquiry->modules, found->home);
 	}
-	if (inquiry->waiting) {
-		output_number(out, "cpus", inquiry->waiting->need.cpus);
-		output_number(out, "limit", inquiry->waiting->limit);
-		output_number(out, "predicted", inquiry->waiting->predicted);
+	if (found->waiting) {
+		output_number(out, "cpus", found->waiting->need.cpus);
+		output_number(out, "limit", found->waiting->limit);
+		output_number(out, "predicted", found->waiting->predicted);
 	}
+	if (found->guests_end)
+		output_number(out, "guests_end", found->guests_end);
 	fputs(",\"routes\":[", out);
-	array_each (route, inquiry->routes) {
-		fputs(route == inquiry->routes.items ? "" : ",", out);
+	array_each (route, found->routes) {
+		fputs(route == found->routes.items ? "" : ",", out);
 		print_verdict(out, &route->verdict);
 		fputs(",\"receiver\":", out);
 		status_print_partition(out, inquiry->modules, route->move.to);
@@ -296,13 +204,10 @@ static void print_answer(FILE *out, const void *context)
 static void answer(modules_t *modules, const char *question, const char *path)
 {
 	inquiry_t inquiry = { .modules = modules,
-			      .facts = read_facts(modules, question),
-			      .home = -1 };
+			      .facts = read_facts(modules, question) };
 
-	if (inquiry.facts.pending) {
-		ask_rule(&inquiry);
-		ask_host(&inquiry);
-	}
+	if (inquiry.facts.pending)
+		find_obstacles(&inquiry);
 	output_replace(&(output_t){ .mode = 0600 }, path, print_answer,
 		       &inquiry);
 	xfree(inquiry.facts.state);
@@ -310,7 +215,7 @@ static void answer(modules_t *modules, const char *question, const char *path)
 	xfree(inquiry.facts.partition);
 	xfree(inquiry.facts.home);
 	xfree(inquiry.facts.receiver);
-	xfree(inquiry.routes.items);
+	xfree(inquiry.obstacles.routes.items);
 }
 
 void explain_answer(modules_t *modules)

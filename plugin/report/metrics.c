@@ -36,7 +36,7 @@ static void print_single(FILE *out, const char *name, const char *type,
 
 /* X(name, help, value), for the partition of index i */
 /* clang-format off */
-#define PARTITION_GAUGES(X) \
+#define PARTITION_METRICS(X) \
 	X("partition_up", "Whether the partition is up.", view->up) \
 	X("level_ratio", "Allocated and waiting demand over capacity, in the fullest resource.", rule_level(view)) \
 	X("phi_ratio", "Load of the jobs submitted to the partition.", modules->tuning.partitions[i].phi) \
@@ -47,17 +47,20 @@ static void print_single(FILE *out, const char *name, const char *type,
 	X("guests_in", "Guests that run in the partition.", cluster->census[i].guests_in) \
 	X("guests_out", "Jobs of the partition that run elsewhere.", cluster->census[i].guests_out) \
 	X("queued_in", "Jobs of other partitions that queue here too.", view->incoming_count) \
-	X("lent_cpus", "CPUs that guests hold.", view->lent.cpus)
+	X("lent_cpus", "CPUs that guests hold.", view->lent.cpus) \
+	X("lent_gpus", "GPUs that guests hold.", view->lent.gpus) \
+	X("jobs_behind_guests", "Jobs of the partition that would fit but for guests.", modules->delays.partitions[i].jobs) \
+	X("owner_delay_seconds_total", "How long such jobs have waited.", modules->delays.partitions[i].seconds)
 /* clang-format on */
 
 static void print_partitions(FILE *out, const modules_t *modules)
 {
 	const cluster_t *cluster = &modules->cluster;
 #define DESCRIPTION(name, help, value) { name, help },
-	static const char *const gauges[][2] = { PARTITION_GAUGES(
+	static const char *const metrics[][2] = { PARTITION_METRICS(
 		DESCRIPTION) };
 	int count = cluster->layout.partition_count;
-	double(*values)[ARRAY_SIZE(gauges)] =
+	double(*values)[ARRAY_SIZE(metrics)] =
 		xcalloc(count + 1, sizeof(*values));
 
 	for (int i = 0; i < count; i++) {
@@ -65,12 +68,15 @@ static void print_partitions(FILE *out, const modules_t *modules)
 		double *next = values[i];
 
 #define VALUE(name, help, value) *next++ = value;
-		PARTITION_GAUGES(VALUE)
+		PARTITION_METRICS(VALUE)
 	}
-	for (size_t g = 0; g < ARRAY_SIZE(gauges); g++) {
-		print_family(out, gauges[g][0], "gauge", gauges[g][1]);
+	for (size_t g = 0; g < ARRAY_SIZE(metrics); g++) {
+		print_family(out, metrics[g][0],
+			     strstr(metrics[g][0], "_total") ? "counter"
+							     : "gauge",
+			     metrics[g][1]);
 		for (int i = 0; i < count; i++) {
-			fprintf(out, "spillway_%s{", gauges[g][0]);
+			fprintf(out, "spillway_%s{", metrics[g][0]);
 			print_label(out, "partition",
 				    cluster->layout.partitions[i].name);
 			fputc('}', out);

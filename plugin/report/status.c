@@ -57,6 +57,11 @@ void status_print_partition(FILE *out, const modules_t *modules, int index)
 	output_number(out, "cpus", view->capacity.cpus);
 	output_number(out, "cpus_allocated", view->allocated.cpus);
 	output_number(out, "cpus_lent", view->lent.cpus);
+	output_number(out, "gpus_lent", view->lent.gpus);
+	output_number(out, "behind_guests",
+		      modules->delays.partitions[index].jobs);
+	output_number(out, "owner_delay",
+		      modules->delays.partitions[index].seconds);
 	output_number(out, "waiting", census->waiting);
 	output_number(out, "guests_in", census->guests_in);
 	output_number(out, "guests_out", census->guests_out);

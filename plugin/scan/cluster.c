@@ -20,6 +20,7 @@ void cluster_free(cluster_t *cluster)
 	xfree(cluster->views);
 	xfree(cluster->guests.items);
 	xfree(cluster->requeued.items);
+	xfree(cluster->noted.items);
 	xfree(cluster->queued_twice.items);
 	xfree(cluster->former_indexes);
 }

@@ -49,6 +49,7 @@ typedef struct {
 	ARRAY(uint32_t)
 	requeued; /* guests that are pending, and recalled jobs */
 	ARRAY(uint32_t) queued_twice;
+	ARRAY(uint32_t) noted; /* in their SystemComment */
 
 	/*
 	 * The rule's input, which each scan makes afresh. Tuning sets the

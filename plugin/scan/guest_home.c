@@ -47,3 +47,9 @@ const char *guest_sharing(const job_record_t *job)
 
 	return find_value(job, SHARING_VARIABLE, SHARING_PREFIX, &length);
 }
+
+bool job_has_note(const job_record_t *job)
+{
+	return job->system_comment &&
+	       !strncmp(job->system_comment, NOTE_PREFIX, strlen(NOTE_PREFIX));
+}

@@ -52,6 +52,7 @@ void job_cache_start_over(cached_job_t *entry)
 	entry->prefilter.offered = false;
 	entry->plan.fits_since = 0;
 	entry->log.told = 0;
+	entry->job_notes.key = 0;
 }
 
 static void drop_if_unmet(void *item, void *context)

@@ -57,6 +57,10 @@ typedef struct {
 		uint32_t fitting_tasks; /* lasts until the next scan */
 	} plan;
 	struct {
+		uint32_t key; /* of the note that it was last given, or 0 */
+		bool is_in_front;
+	} job_notes;
+	struct {
 		uint32_t would_move_at;
 	} observe_mode;
 	struct {

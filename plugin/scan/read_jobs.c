@@ -34,16 +34,18 @@ static void count_as_room(const sighting_t *in, size_t first)
 
 	array_each (other, layout->partitions[in->partition].overlaps) {
 		resources_t *room = &in->cluster->views[*other].preemptable;
+		resources_t held = { 0 };
 
 		for (size_t i = first; i < layout->table.jobs.count; i++) {
 			const node_job_t *part = &layout->table.jobs.items[i];
 
 			if (bit_test(layout->partitions[*other].bitmap,
 				     part->node) &&
-			    layout->table.nodes[part->node].usable &&
-			    guests_may_preempt(in, *other))
-				*room = resources_add(*room, part->amount);
+			    layout->table.nodes[part->node].usable)
+				held = resources_add(held, part->amount);
 		}
+		if (held.cpus > 0 && guests_may_preempt(in, *other))
+			*room = resources_add(*room, held);
 	}
 }
 
@@ -248,8 +250,9 @@ static void find_second_place(sighting_t *in)
 		return;
 	*array_push(in->cluster->queued_twice) = in->index;
 	in->entry->wants_care = true;
-	waits = IS_JOB_PENDING(in->job) && second_place_holds(in->job, &place);
 	in->is_guest = second_place_is_taken(in->job, &place);
+	waits = !in->is_guest && IS_JOB_PENDING(in->job) &&
+		second_place_holds(in->job, &place);
 	if (waits || in->is_guest) {
 		in->home = index_or(in, place.home, in->partition);
 		in->receiver = index_or(in, place.receiver, in->partition);
@@ -287,6 +290,10 @@ static void note_changes(sighting_t *in)
 	entry->restarts = job->restart_cnt;
 	entry->partition = in->partition;
 	entry->on_nodes = entry->settled = false;
+	if (job_has_note(job)) {
+		*array_push(in->cluster->noted) = in->index;
+		entry->wants_care = true;
+	}
 	entry->preempted |= in->is_guest && job->preempt_time;
 	if (in->is_guest ? IS_JOB_PENDING(job) : age_wants_care(job)) {
 		*array_push(in->cluster->requeued) = in->index;
@@ -340,7 +347,7 @@ void read_jobs(cluster_t *cluster, audience_t audience)
 				  tuning_learners(audience.tuning, cluster) };
 
 	cluster->requeued.count = cluster->queued_twice.count = 0;
-	cluster->guests.count = 0;
+	cluster->guests.count = cluster->noted.count = 0;
 	job_cache_begin(&cluster->jobs);
 	list_for_each_ro(job_list, take_job, &in);
 	job_cache_end(&cluster->jobs);

@@ -46,13 +46,17 @@ bool second_place_holds(const job_record_t *job, const second_place_t *place)
 		if (xstrcmp(named->name, place->home) &&
 		    xstrcmp(named->name, place->door))
 			return false;
-	return job->part_ptr_list;
+	/* Nobody else can have put it in a drained partition alone. */
+	return job->part_ptr_list ||
+	       (job->part_ptr && !xstrcmp(job->part_ptr->name, place->door) &&
+		!(job->part_ptr->state_up & PARTITION_SUBMIT));
 }
 
 bool second_place_is_taken(const job_record_t *job, const second_place_t *place)
 {
 	/* One that is cancelled as it waits points at either partition. */
-	return !IS_JOB_PENDING(job) && job->node_bitmap && job->part_ptr &&
+	return (!IS_JOB_PENDING(job) || IS_JOB_COMPLETING(job)) &&
+	       job->node_bitmap && job->part_ptr &&
 	       bit_overlap_any(job->node_bitmap, job->part_ptr->node_bitmap) &&
 	       !xstrcmp(job->part_ptr->name, place->door) &&
 	       second_place_holds(job, place);

@@ -28,7 +28,7 @@ bool second_place_read(const job_record_t *job, second_place_t *place);
 /* Returns the variable's value. Free it with xfree(). */
 char *second_place_spell(const second_place_t *place);
 
-/* Whether the job names just those two partitions still. */
+/* Whether the job names no partition but those two, as we left it. */
 bool second_place_holds(const job_record_t *job, const second_place_t *place);
 
 /* Whether Slurm has started it in the partition that we added. */

@@ -24,7 +24,7 @@ snapshot() {
 @test "tuned values, an infinite level and a closed route are shown" {
 	snapshot 0
 	run -0 spillway status --state-dir .
-	[[ $(tr -s ' ' <<<"${lines[1]}") == 'a?[2J donor inf 1.23 88% tuned 150% fixed 2 tuned 5 0 1' ]]
+	[[ $(tr -s ' ' <<<"${lines[4]}") == 'a?[2J donor inf 1.23 88% tuned 150% fixed 2 tuned 5 0 1' ]]
 	[[ $output == *'planned=3'*'a?[2J>b is closed for another 1m 30s'* ]]
 	run -0 spillway status --state-dir . -h -P
 	[[ $output == 'a?[2J|donor|inf|1.234|0.88|tuned|1.5|fixed|2|tuned|5|0|1' ]]

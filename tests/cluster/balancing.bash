@@ -59,7 +59,7 @@ stays() {
 
 # What scontrol says of a job, less what changes as Slurm looks at it.
 record_of() {
-	scontrol -d show job "$1" | tr ' ' '\n' |
+	scontrol -d show job "$1" | grep -v '^ *SystemComment=spillway: ' | tr ' ' '\n' |
 		grep -Ev '^(LastSchedEval|StartTime|EndTime|SchedNodeList|Scheduler|Reason)=|^$'
 }
 

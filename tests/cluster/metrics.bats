@@ -14,22 +14,48 @@ run_some_jobs() {
 	wait_until grep -qx 'spillway_refusals_total{reason="above_t1"} 1' "$metrics"
 }
 
-# The kernel picks the exporter's port.
-find_exporter() {
+# The kernel picks a server's port.
+find_port() {
 	address=$(ss -Hltnp | awk -v pid="pid=$1," 'index($0, pid) { print $4 }')
 	[[ $address ]]
+}
+
+start_exporter() {
+	in_background prometheus-node-exporter --web.listen-address=127.0.0.1:0 \
+		--collector.disable-defaults --collector.textfile \
+		--collector.textfile.directory="$BATS_TEST_TMPDIR"
+	wait_until find_port $!
+}
+
+has_series() {
+	curl -sSf --noproxy '*' "http://$address/api/v1/query" --data-urlencode "query=$1" |
+		json_holds '.data.result | length > 0'
+}
+
+@test "every query of the dashboard has an answer in a Prometheus that scrapes the file" {
+	run_some_jobs
+	start_exporter
+	jq -n --arg target "$address" '{global: {scrape_interval: "1s"}, scrape_configs:
+		[{job_name: "node", static_configs: [{targets: [$target]}]}]}' >prometheus.yml
+	in_background prometheus --config.file=prometheus.yml --storage.tsdb.path=series \
+		--web.listen-address=127.0.0.1:0
+	wait_until find_port $!
+	wait_until has_series spillway_info
+	submit -p a
+	jq -r '.panels[].targets[].expr | gsub("\\$__[a-z_]+"; "5m") | gsub("\\$instance"; ".+")' \
+		"$top/contrib/monitoring/dashboard.json" >queries
+	(($(wc -l <queries) > 20))
+	while read -r query; do wait_until has_series "$query"; done <queries
 }
 
 @test "the file passes promtool, and node_exporter serves it" {
 	run_some_jobs
 	promtool check metrics <"$metrics"
-	in_background prometheus-node-exporter --web.listen-address=127.0.0.1:0 \
-		--collector.disable-defaults --collector.textfile \
-		--collector.textfile.directory="$BATS_TEST_TMPDIR"
-	wait_until find_exporter $!
+	start_exporter
 	curl -sSf --noproxy '*' "http://$address/metrics" >page
 	grep -x 'node_textfile_scrape_error 0' page
 	grep -x 'spillway_moves_total{from="a",to="b"} 1' page
+	grep -x 'spillway_moves_total{from="b",to="a"} 0' page
 	grep -x 'spillway_level_ratio{partition="a"} 2' page
 	grep -x 'spillway_t1_ratio{partition="b"} 1' page
 }
@@ -46,10 +72,6 @@ find_exporter() {
 	run_some_jobs
 	grep -o '^spillway_[a-z0-9_]*' "$metrics" | sort -u >written
 	sed -n 's/^# TYPE \([^ ]*\) .*/\1/p' "$metrics" | sort >families
-	jq '{groups: [{name: "dashboard", rules: [.panels[].targets[].expr |
-		{record: "panel", expr: gsub("\\$__[a-z_]+"; "5m")}]}]}' \
-		"$top/contrib/monitoring/dashboard.json" >panels.yml
-	promtool check rules --lint=none panels.yml
 	grep -hv '^#' "$top"/contrib/monitoring/* | grep -o 'spillway_[a-z0-9_]*' | sort -u >used
 	(($(wc -l <used) > 15))
 	diff /dev/null <(comm -23 used written)

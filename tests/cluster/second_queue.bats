@@ -192,3 +192,43 @@ busy_receiver() {
 	sandbox start slurmctld
 	wait_until log_has 'skip JobId=.* reason=would_preempt'
 }
+
+@test "such a job gets onto no other owner's nodes, by a requeue or as the partition grows" {
+	busy_receiver spillway_via=g -p c:2x2 'PartitionName=g Nodes=b-[1-2] State=DRAIN'
+	job=$(submit -p a -N 2 -n 4)
+	queues_twice "$job"
+	scontrol update partition=g nodes='b-[1-2],c-[1-2]'
+	wait_until log_has "unqueue JobId=$job to=b reason=changed"
+	queues_twice "$job"
+	scancel "$job"
+	wait_until log_has "unqueue JobId=$job to=b reason=not_runnable"
+	job_is "$job" CANCELLED a
+	scontrol requeue "$job"
+	make_due "$job"
+	holds_for 4 jobs_are 0 -t running -p g
+}
+
+@test "a job whose home is deleted under it still runs, where it was checked" {
+	busy_receiver spillway_via=g -p c:2x2 'PartitionName=g Nodes=b-[1-2],c-[1-2] State=DRAIN'
+	scontrol create partition=other nodes='a-[1-2]'
+	scancel "$home"
+	fill other -t 600
+	job=$(submit -p a -N 2 -n 4)
+	queues_twice "$job"
+	wait_until 10 scontrol delete partition=a || skip "this Slurm keeps a partition that a job names"
+	holds_for 2 job_is "$job" PENDING
+	scancel "$first" "$second"
+	wait_until job_has "$job" NodeList 'b-[1-2]'
+}
+
+@test "a job that waits its turn does not keep another from preempting" {
+	condo 'spillway_routes=a>b+c,spillway_via=g,spillway_allow=preemptible+preempt,spillway_patience@c=1s,bf_max_job_test=1' \
+		-p 'c:1x2 PriorityTier=10 PreemptMode=OFF Features=rare' 'NodeName=spare CPUs=2 Features=rare' \
+		'PartitionName=g Nodes=b-[1-2],c-1 State=DRAIN PriorityTier=2' --accounting
+	scontrol update partition=a nodes=a-1,spare
+	occupy a -n 2 -w spare -t 600
+	fill c
+	scavenge 4
+	queues_twice "$(own_job -C rare)"
+	moves "$(own_job)" g
+}

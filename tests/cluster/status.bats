@@ -19,8 +19,8 @@ shows() {
 	wait_until has_row 'a|donor|2|1|default|1|default|1|default|2|0|2'
 	wait_until has_row 'b|neutral|0.5|0.5|fixed|1|default|0|default|0|2|0'
 	run -0 spillway status
-	[[ ${lines[0]} == 'PARTITION  STATE  '* && ${lines[1]} == 'a  '*' donor '*' 200% '* ]]
-	[[ ${lines[3]} == 'c  '*unrouted* && $output == *'mode=on '*' moves=2 '* ]]
+	[[ ${lines[3]} == 'PARTITION  STATE  '* && ${lines[4]} == 'a  '*' donor '*' 200% '* ]]
+	[[ ${lines[6]} == 'c  '*unrouted* && $output == *'mode=on '*' moves=2 '* ]]
 	spillway status --json | json_holds '.running and (.stale | not) and .routes[0].moves == 2'
 	SLURM_CONF=/nonexistent spillway status --conf "$CLUSTER/slurm.conf"
 }
@@ -62,9 +62,6 @@ shows() {
 	start_cluster -p a:1x1
 	wait_until spillway status
 	cp "$(command -v spillway)"{,-conf} .
-	for command in status 'explain 1'; do
-		# shellcheck disable=SC2086 # two words
-		run -1 as "$USER_A" ./spillway $command
-		[[ $output == *'no permission'*'root or SlurmUser'* ]]
-	done
+	run -1 as "$USER_A" ./spillway status
+	[[ $output == *'no permission'*'root or SlurmUser'* ]]
 }

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "model/timeline/behind_guests.h"
 #include "tests/unit/small_cluster.h"
 
 #define CPUS(count) ((resources_t){ .cpus = (count) })
@@ -223,6 +224,26 @@ static void a_deep_job_may_start_at_the_first_end(void **state G_GNUC_UNUSED)
 	assert_needed(NEVER, NEVER, IN(100));
 }
 
+static time_t behind_guests(uint32_t nodes, double cpus)
+{
+	small_job_t job = job_of(nodes, CPUS(cpus), 50);
+
+	return behind_guests_until(&cluster.table, &job.waiter.request,
+				   &(node_set_t){ &(uint64_t){ 7 }, 1 });
+}
+
+static void
+a_job_waits_for_as_many_guests_as_it_needs(void **state G_GNUC_UNUSED)
+{
+	cluster.table.jobs.items[0].is_guest = true;
+	cluster.table.jobs.items[2].is_guest = true;
+	assert_int_equal(behind_guests(1, 4), IN(100));
+	assert_int_equal(behind_guests(2, 4), IN(300));
+	/* The first fits now, and the second waits for an owner too. */
+	assert_int_equal(behind_guests(3, 2), 0);
+	assert_int_equal(behind_guests(3, 4), 0);
+}
+
 #define test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -244,6 +265,7 @@ int main(void)
 		test(a_preempting_job_needs_its_nodes_now),
 		test(a_job_that_no_node_fits_claims_none),
 		test(a_deep_job_may_start_at_the_first_end),
+		test(a_job_waits_for_as_many_guests_as_it_needs),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

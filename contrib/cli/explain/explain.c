@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "contrib/cli/command.h"
+#include "contrib/cli/explain/job_note.h"
 #include "contrib/cli/explain/story.h"
 #include "contrib/cli/status/snapshot.h"
 #include "plugin/files.h"
@@ -19,7 +20,7 @@ enum {
 /* clang-format off */
 static const char summary[] =
 	"Says why a job moved or, route by route, what keeps a waiting one at home.\n"
-	"Run it on the controller, as root or SlurmUser.";
+	"Any user can run it. Root and SlurmUser get more detail on the controller.";
 
 static const char examples[] =
 	"Examples:\n"
@@ -89,17 +90,30 @@ static json_object *ask(const char *state_folder, const char *job, int seconds,
 	return answer;
 }
 
-static int explain(const location_t *location, const char *job, int seconds,
+/* From the plugin if its files can be read here, and else from squeue. */
+static json_object *find_answer(location_t *location, const char *job,
+				int seconds, GError **error)
+{
+	bool names_folder = location->folder;
+	g_autofree char *unlocated = snapshot_locate(location), *trouble = NULL;
+	g_autoptr(json_object) snapshot =
+		unlocated ? NULL : snapshot_read(location, &trouble);
+
+	if (!snapshot && !names_folder && !location->other_scheduler)
+		return job_note_ask(location->conf, job, error);
+	if (!trouble)
+		return ask(location->folder, job, seconds, error);
+	g_set_error_literal(error, COMMAND_ERROR, 0, trouble);
+	return NULL;
+}
+
+static int explain(location_t *location, const char *job, int seconds,
 		   bool json)
 {
-	g_autofree char *trouble = NULL;
-	g_autoptr(json_object) answer = NULL;
 	g_autoptr(GError) error = NULL;
+	g_autoptr(json_object) answer =
+		find_answer(location, job, seconds, &error);
 
-	json_object_put(snapshot_read(location, &trouble));
-	if (trouble)
-		return command_fail(STATUS_FAILED, "%s", trouble);
-	answer = ask(location->folder, job, seconds, &error);
 	if (!answer)
 		return command_fail(STATUS_FAILED, "%s", error->message);
 	if (json)
@@ -144,7 +158,5 @@ int explain_command(int argc, char **argv)
 	if (seconds < 1)
 		return command_fail(STATUS_USAGE,
 				    "--timeout needs at least 1 second");
-	if (!snapshot_locate(&location))
-		return STATUS_FAILED;
 	return explain(&location, argv[1], seconds, json);
 }

@@ -1,2 +1,3 @@
 contrib_cli_libcli_la_SOURCES += contrib/cli/explain/explain.c contrib/cli/explain/explain.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/explain/story.c contrib/cli/explain/story.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/explain/job_note.c contrib/cli/explain/job_note.h

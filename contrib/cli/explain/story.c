@@ -21,6 +21,8 @@ static void print_move(const char *job, json_object *answer)
 	if (!document_says(answer, "partition", receiver))
 		document_say("It has the guest partition %s.",
 			     document_text(answer, "partition"));
+	if (document_says(answer, "source", "squeue"))
+		return;
 	if (!move) {
 		printf("The levels are in slurmctld's log: look for \"move "
 		       "JobId=%.0f\".\n",
@@ -44,6 +46,7 @@ static void print_waiting(const char *job, json_object *answer)
 	g_autofree char *limit =
 		document_format(answer, "limit", COLUMN_DURATION);
 	g_autofree char *level = document_format(donor, "level", COLUMN_SHARE);
+	g_autofree char *guests_end = document_date(answer, "guests_end");
 
 	document_say("Job %s is PENDING (%s) in %s, and has waited %s.", job,
 		     document_text(answer, "slurm_reason"),
@@ -53,6 +56,10 @@ static void print_waiting(const char *job, json_object *answer)
 		       document_number(answer, "cpus"),
 		       *limit == '-' ? "no time limit" : "a time limit of ",
 		       *limit == '-' ? "" : limit);
+	if (document_member(answer, "guests_end"))
+		document_say("It would fit but for guests, enough of which end "
+			     "by %s.",
+			     guests_end);
 	if (donor)
 		document_say("%s is at %s with T2=%.0f%% (%s).",
 			     document_text(donor, "name"), level,
@@ -88,6 +95,18 @@ static void add_route(table_t *table, json_object *route)
 	table_add_text(table, why);
 }
 
+static void print_noted_routes(json_object *routes)
+{
+	json_object *route;
+
+	document_each (route, routes)
+		document_say("It cannot move to %s (%s): %s.",
+			     document_text(document_member(route, "receiver"),
+					   "name"),
+			     document_text(route, "reason"),
+			     document_text(route, "meaning"));
+}
+
 static void print_obstacles(json_object *answer)
 {
 	static const table_column_t columns[] = {
@@ -106,6 +125,15 @@ static void print_obstacles(json_object *answer)
 	if (stay)
 		document_say("It stays (%s): %s.",
 			     document_text(stay, "reason"), why);
+	if (document_says(answer, "source", "squeue")) {
+		print_noted_routes(routes);
+		if (!document_flag(answer, "noted"))
+			puts("Spillway has no note on it. It keeps one for the "
+			     "first runnable jobs of each\npartition that has "
+			     "a "
+			     "route, while its mode is on.");
+		return;
+	}
 	if (!document_item(routes, 0))
 		return;
 	document_each (route, routes)

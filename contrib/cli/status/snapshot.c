@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-#include "contrib/cli/command.h"
 #include "contrib/cli/conf_reader.h"
 #include "plugin/files.h"
 
@@ -17,26 +16,23 @@ void location_clear(location_t *location)
 	g_free(location->other_scheduler);
 }
 
-bool snapshot_locate(location_t *location)
+char *snapshot_locate(location_t *location)
 {
 	g_autoptr(json_object) conf = NULL;
 	g_autofree char *complaints = NULL;
 
 	if (location->folder)
-		return true;
+		return NULL;
 	conf = conf_reader_ask("locate", location->conf, &complaints);
-	if (!conf) {
-		command_fail(STATUS_FAILED,
-			     "%s\nStateSaveLocation is unknown; give --conf or "
-			     "--state-dir",
-			     complaints);
-		return false;
-	}
+	if (!conf)
+		return g_strdup_printf("%s\nStateSaveLocation is unknown; give "
+				       "--conf or --state-dir",
+				       complaints);
 	location->folder = g_strdup(document_text(conf, "state_dir"));
 	if (!document_says(conf, "scheduler", "sched/spillway"))
 		location->other_scheduler =
 			g_strdup(document_text(conf, "scheduler"));
-	return true;
+	return NULL;
 }
 
 static char *why_unread(const char *path, const GError *error)

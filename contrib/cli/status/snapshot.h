@@ -20,8 +20,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(location_t, location_clear)
 	{ "state-dir", 0, 0, G_OPTION_ARG_FILENAME, &(location).folder, "StateSaveLocation, instead of slurm.conf's", "DIR" }
 /* clang-format on */
 
-/* Returns false after it has reported why not. */
-bool snapshot_locate(location_t *location);
+/* Returns NULL, or why it could not, for the caller to free. */
+char *snapshot_locate(location_t *location);
 
 /*
  * Returns the plugin's status with "age" and "stale" added, or NULL if there

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "contrib/cli/command.h"
+#include "contrib/cli/status/headline.h"
 #include "contrib/cli/status/snapshot.h"
 
 typedef struct {
@@ -181,8 +182,12 @@ static int show(const location_t *location, const style_t *style)
 	if (style->json) {
 		print_json(snapshot, trouble);
 	} else if (document_flag(snapshot, "running")) {
+		bool in_full = !style->no_header && !style->parsable;
+
+		if (in_full)
+			headline_print(snapshot);
 		print_partitions(snapshot, style);
-		if (!style->no_header && !style->parsable)
+		if (in_full)
 			print_summary(snapshot);
 	}
 	fflush(stdout);
@@ -210,6 +215,7 @@ static int iterate(const location_t *location, const style_t *style)
 int status_command(int argc, char **argv)
 {
 	g_auto(location_t) location = { 0 };
+	g_autofree char *trouble = NULL;
 	style_t style = { .seconds = G_MININT };
 	/* clang-format off */
 	const GOptionEntry entries[] = {
@@ -234,8 +240,8 @@ int status_command(int argc, char **argv)
 	if (style.json && style.parsable)
 		return command_fail(STATUS_USAGE,
 				    "give --json or --parsable2, not both");
-	if (!snapshot_locate(&location))
-		return STATUS_FAILED;
+	if ((trouble = snapshot_locate(&location)))
+		return command_fail(STATUS_FAILED, "%s", trouble);
 	return style.seconds > 0 ? iterate(&location, &style)
 				 : show(&location, &style);
 }
