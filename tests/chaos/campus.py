@@ -18,10 +18,23 @@ class Partition(NamedTuple):
     gpus: int = 0
     mem_per_gpu: int = 0
     words: str = ""
+    tier: int = 2
+    # One with no nodes of its own lies over those of these, whose jobs preempt its own.
+    over: tuple[str, ...] = ()
+    state: str = "UP"
+
+
+class Lender(NamedTuple):
+    """A receiver's options. patience is in seconds, and max_lend in percent."""
+    via: str = ""
+    allow: str = ""
+    patience: int = 0
+    max_lend: int = 0
 
 
 # The sandbox's default, and that of both GPU partitions.
 MEM_PER_CPU, CPUS_PER_GPU = 100, 2
+GUESTS, OWNERS = "guests", ("phys", "chem")
 PARTITIONS = {
     "hot": Partition(2, 24, (600, 1, 0), 4, 200),
     "open": Partition(2, 24, (300, 2, 0), 30, 400, words="DenyQos=low"),
@@ -32,15 +45,25 @@ PARTITIONS = {
     "gpu2": Partition(1, 24, (400, 0, 1400), 12, gpus=8, mem_per_gpu=1500),
     # With no DefaultTime, a job gets its limit only as it starts.
     "island": Partition(1, 12, (600, 2, 0), 0, 150, max_time=20),
-    "scavenge": Partition(0, 8, (300, 1, 0), 4, 350),
+    "scavenge": Partition(0, 8, (300, 1, 0), 4, 350, tier=1, over=("club", "open")),
+    "hall": Partition(1, 16, (400, 1, 0), 9, 250),
+    "phys": Partition(2, 8, (900, 1, 0), 6, 120, max_time=10, words="AllowAccounts=physics", tier=3),
+    "chem": Partition(1, 8, (800, 2, 0), 11, words="AllowGroups=man", tier=3),
+    GUESTS: Partition(0, 8, (400, 1, 0), 13, 300, max_time=30, words="DenyQos=high", over=OWNERS,
+                      state="DRAIN"),
+    "spare": Partition(0, 8, (100, 1, 0), 5, 80, tier=1, over=OWNERS),
 }
-# It lies over the nodes of two partitions, whose jobs preempt its own.
-SCAVENGER, PREEMPTORS = "scavenge", {"open", "club"}
+# The other receivers have the default options. No job may queue in chem, as it could preempt.
+LENDERS = {"hall": Lender(patience=3),
+           "phys": Lender(GUESTS, "preemptible+preempt", patience=6),
+           "chem": Lender(GUESTS, "preemptible", patience=3, max_lend=50)}
+MOST_RECALLS = 2
 GROUPS = [["hot", "open", "club", "guild", "brief"], ["gpu1", "gpu2"]]
-ONE_WAY = {"hot": ["gpu2", SCAVENGER], "island": ["open"], SCAVENGER: ["brief"]}
+ONE_WAY = {"hot": ["gpu2", "scavenge", *LENDERS], "island": ["open", "hall", "phys"],
+           "guild": ["chem"], "scavenge": ["brief"]}
 ACCOUNTS = {"games": "physics", "man": "users", "lp": "art"}
 # lp has an association in each of these, and no general one.
-LP_PARTITIONS = ["hot", "brief", "gpu1", "island"]
+LP_PARTITIONS = ["hot", "brief", "gpu1", "island", "hall", GUESTS]
 PARTITION_QOS = {"brief": "capped"}
 
 SACCTMGR = [
@@ -68,7 +91,9 @@ def settings(name: str) -> str:
     cpu, memory, gpu = partition.weights
     values = {"DefaultTime": partition.default_time, "MaxTime": partition.max_time,
               "DefMemPerCPU": partition.mem_per_cpu, "DefMemPerGPU": partition.mem_per_gpu,
-              "DefCpuPerGPU": CPUS_PER_GPU * bool(partition.gpus)}
+              "DefCpuPerGPU": CPUS_PER_GPU * bool(partition.gpus),
+              "PriorityTier": partition.tier, "PreemptMode": "" if partition.over else "OFF",
+              "State": partition.state}
     return " ".join([f"TRESBillingWeights=CPU={cpu},Mem={memory},GRES/gpu={gpu}", partition.words,
                      *(f"{key}={value}" for key, value in values.items() if value)])
 
@@ -76,7 +101,10 @@ def settings(name: str) -> str:
 def scheduler_parameters(*more: str) -> str:
     groups = "/".join("+".join(group) for group in GROUPS)
     routes = "/".join(f"{home}>{'+'.join(to)}" for home, to in ONE_WAY.items())
-    return ",".join([f"bf_continue,spillway_groups={groups},spillway_routes={routes}",
+    units = {"patience": "s", "max_lend": "%"}
+    lending = [f"spillway_{option}@{name}={value}{units.get(option, '')}"
+               for name, one in LENDERS.items() for option, value in one._asdict().items() if value]
+    return ",".join([f"bf_continue,spillway_groups={groups},spillway_routes={routes}", *lending,
                      "spillway_move_cost=1s,spillway_tune_period=5s", *more])
 
 
@@ -85,7 +113,32 @@ def owner(node: str) -> str:
 
 
 def has_node(partition: str, node: str) -> bool:
-    return owner(node) in (PREEMPTORS if partition == SCAVENGER else {partition})
+    return owner(node) in (PARTITIONS[partition].over or [partition])
+
+
+def lender(name: str) -> Lender:
+    return LENDERS.get(name, Lender())
+
+
+def receiver_of(partition: str, node: str) -> str:
+    """Whose guest a job is that runs there."""
+    return owner(node) if partition == GUESTS else partition
+
+
+def outranks(partition: str, victim: str, node: str) -> bool:
+    return has_node(partition, node) and PARTITIONS[partition].tier > PARTITIONS[victim].tier
+
+
+def lets_preempt(receiver: str) -> bool:
+    return "preempt" in lender(receiver).allow.split("+")
+
+
+def lets_queue(receiver: str) -> bool:
+    """Whether Spillway may have jobs queue there too, for Slurm to start."""
+    options = lender(receiver)
+    return lets_preempt(receiver) or bool(options.patience) and not any(
+        receiver in one.over and one.tier < PARTITIONS[options.via or receiver].tier
+        for one in PARTITIONS.values())
 
 
 def has_route(home: str, receiver: str) -> bool:
@@ -121,4 +174,5 @@ def admits(name: str, job: Submission, minutes: int) -> bool:
     if job.gpus > partition.gpus or job.cpus > partition.cpus or 0 < partition.max_time < minutes:
         return False
     return {"open": job.qos != "low", "club": ACCOUNTS[job.user] == "physics",
-            "guild": job.user == "man"}.get(name, True)
+            "guild": job.user == "man", "phys": ACCOUNTS[job.user] == "physics",
+            "chem": job.user == "man", GUESTS: job.qos != "high"}.get(name, True)

@@ -9,9 +9,8 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from check_lives import REQUEUED
 from evidence import Evidence
-from records import Outage
+from records import REQUEUED, Outage
 
 TABLE = Path(__file__).with_name("stock.json")
 # An outage hits more jobs on a busy cluster, so it counts by the submissions,

@@ -13,6 +13,8 @@ BATS_TEST_TIMEOUT=$(((300 + CHAOS_JOBS / 10) * ${TEST_SLOWDOWN:-1}))
 	run -0 "$top/tests/chaos/run" --jobs "$CHAOS_JOBS" --seed "$CHAOS_SEED" "$evidence"
 	printf '# %s\n' "${lines[@]}" >&3
 	[[ $output =~ \ [1-9][0-9]*\ as\ guests ]]
+	[[ $output =~ \ [1-9][0-9]*\ through\ the\ guest\ partition ]]
+	[[ $output =~ \ [1-9][0-9]*\ switch\ back ]]
 	CLUSTER=$evidence check_valgrind
 
 	run -0 "$top/tests/chaos/spoil" "$evidence"

@@ -2,7 +2,8 @@
 
 import re
 
-from evidence import Evidence, Finding, Findings, Leak
+import campus
+from evidence import Evidence, Finding, Findings, Leak, Task
 
 # These add up past use, and never return.
 CUMULATIVE = {"GrpTRESMins", "GrpWall"}
@@ -24,10 +25,19 @@ def check_counters(evidence: Evidence) -> Findings:
         yield Finding("counter", line.string)
 
 
+def has_queued_in(partition: str, homes: set[str], task: Task | None, at: float) -> bool:
+    """Whether the job can have queued there too. If its script ran, that must say so."""
+    one = task.started_at(at, partition) if task else None
+    return (not one or not one.run or one.queued_as[3:] == [partition]) and any(
+        campus.lets_queue(name) and (lender.via or name) == partition and campus.has_route(home, name)
+        for name, lender in campus.LENDERS.items() for home in homes)
+
+
 def check_own_starts(evidence: Evidence) -> Findings:
-    for at, line in evidence.log(r"(?:sched: Allocate|Started) JobId=(\S+).*(?: in |Partition=)(\w+)"):
-        homes = evidence.homes_of_named(line[1], at)
-        if homes is not None and line[2] not in homes:
+    for at, line in evidence.own_starts:
+        homes, task = evidence.homes_of_named(line[1], at), evidence.task_called(line[1])
+        if not (homes is None or line[2] in homes or has_queued_in(line[2], homes, task, at)
+                or task and evidence.is_left_in(line[2], task, at)):
             yield Finding("stayed", line.string)
 
 

@@ -2,11 +2,9 @@
 
 import campus
 from evidence import Allocation, Evidence, Finding, Findings, Task
-from records import REFUSED, End, Event
+from records import REFUSED, REQUEUED, End, Event
 
 REQUEUES = ("requeue", "requeuehold", "ghost")
-# The states in which an allocation ends while its job goes on.
-REQUEUED = ("PENDING", "REQUEUED", "NODE_FAIL", "PREEMPTED")
 
 
 def falls_in(end: End, events: list[Event]) -> bool:
@@ -16,7 +14,7 @@ def falls_in(end: End, events: list[Event]) -> bool:
 def is_asked_for(end: End, allocation: Allocation, task: Task, evidence: Evidence) -> bool:
     """Whether the run gave Slurm cause to requeue the job then."""
     if end.state == "PREEMPTED":
-        return end.partition == campus.SCAVENGER
+        return bool(campus.PARTITIONS[end.partition].over)
     if falls_in(end, evidence.by_target.get(end.node, [])):
         return True
     # A job that has just ended is requeued with the time of that end.

@@ -1,9 +1,10 @@
-"""Promise 2: a guest preempts nothing and delays no planned start in the receiver.
+"""Promise 2: a guest delays no planned start in the receiver, and preempts only where allowed.
 
 Both are read from lines that Slurm itself logs. Stock backfill logs its whole
 plan in each cycle, and the plan stands until the next one.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -51,7 +52,7 @@ def read_cycles(evidence: Evidence) -> list[Cycle]:
 def guests(evidence: Evidence) -> Iterator[tuple[Task, Allocation]]:
     for task in evidence.tasks.values():
         for one in task.allocations:
-            if one.ends and one.partition not in evidence.homes_at(task, one):
+            if one.ends and evidence.is_guest(task, one):
                 yield task, one
 
 
@@ -82,6 +83,8 @@ def steady_waiters(partition: str, around: list[Cycle],
         if not waiter or len(waiter.job.homes) > 1 or not all(plans):
             continue
         began, ended = around[0].began, around[-1].began
+        if partition not in evidence.homes_between(waiter, began, ended):
+            continue
         if any(one.began <= ended and began <= one.ended for one in waiter.events) or any(
                 began - 1 <= one.start <= ended - 1 for one in waiter.allocations):
             continue
@@ -92,10 +95,10 @@ def steady_waiters(partition: str, around: list[Cycle],
 
 
 def contested(evidence: Evidence) -> Iterator[tuple[Task, Allocation, Task, Planned]]:
-    """Each guest with each job that was planned in its receiver as it started."""
+    """Each guest that Spillway started, with each job that was then planned in its partition."""
     cycles = read_cycles(evidence)
     for task, guest in guests(evidence):
-        if around := cycles_around(guest, cycles, evidence):
+        if not guest.by_slurm and (around := cycles_around(guest, cycles, evidence)):
             for waiter, planned in steady_waiters(guest.partition, around, evidence):
                 yield task, guest, waiter, planned
 
@@ -112,14 +115,32 @@ def check_delays(evidence: Evidence) -> Findings:
                           f"was to have it at {planned.start:.0f}", task, guest)
 
 
-def check_preemptions(evidence: Evidence) -> Findings:
-    """The preemptor must be at home in the partition whose node it clears."""
+def preemptions(evidence: Evidence) -> Iterator[tuple[float, re.Match[str], list[tuple[str, str]]]]:
+    """Each line of Slurm's about one, with the partitions and nodes that the victim can have had."""
+    anywhere = [(name, f"{owner}-1") for name, one in campus.PARTITIONS.items() for owner in one.over]
     for at, line in evidence.log(r"preempted JobId=(\S+) .* to reclaim resources for JobId=(\S+)"):
         victim = evidence.task_called(line[1])
-        owners = {campus.owner(end.node) for end in (victim.ends if victim else [])
-                  if end.state == "PREEMPTED" and abs(end.end - at) < 2} or campus.PREEMPTORS
-        homes = evidence.homes_of_named(line[2], at)
-        if homes is not None and not homes & owners:
+        yield at, line, [(end.partition, end.node) for end in (victim.ends if victim else [])
+                         if end.state == "PREEMPTED" and abs(end.end - at) < 2] or anywhere
+
+
+def may_preempt_as_guest(task: Task | None, homes: set[str], victim: str, node: str) -> bool:
+    owner = campus.owner(node)
+    return (campus.lets_preempt(owner) and any(campus.has_route(home, owner) for home in homes)
+            and campus.outranks(campus.lender(owner).via or owner, victim, node)
+            and not (task and task.job.opted_out))
+
+
+def check_preemptions(evidence: Evidence) -> Findings:
+    """The preemptor must be at home on the node, or its owner must let such a guest preempt."""
+    for at, line, places in preemptions(evidence):
+        homes, task = evidence.homes_of_named(line[2], at), evidence.task_called(line[2])
+        if homes is None:
+            continue
+        left_in = {name for name in campus.PARTITIONS if task and evidence.is_left_in(name, task, at)}
+        if not any(may_preempt_as_guest(task, homes, *place)
+                   or any(campus.outranks(name, *place) for name in homes | left_in)
+                   for place in places):
             yield Finding("preempted", line.string)
 
 

@@ -6,17 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from records import (DONE, REFUSED, End, Entry, Event, Mark, Outage, Row, Submission, parse_ends,
-                     parse_time, task_name)
+from records import (DONE, REFUSED, REQUEUED, End, Entry, Event, Listed, Listing, Mark, Outage, Row,
+                     Submission, parse_ends, parse_time, task_name)
 
-FILES = ["run", "submissions", "events", "outages", "accrued", "counters", "marks", "accounting",
-         "log/ends", "log/slurmctld.log", "log/slurmctld.out"]
+FILES = ["run", "submissions", "events", "outages", "listings", "accrued", "counters", "marks",
+         "accounting", "log/ends", "log/slurmctld.log", "log/slurmctld.out"]
 Files = dict[str, str]
 # A script can still begin this long after a requeue or cancel, but a job's next start cannot.
 LATE_SECONDS = 7
+# Slurm's own schedulers can be this far ahead of a plugin that has just been loaded.
+LOADING_SECONDS = 2
+OWN_START = r"(?:sched: Allocate|Started) JobId=(\S+).*(?: in |Partition=)(\w+)"
 
 
 @dataclass
@@ -39,6 +43,8 @@ class Allocation:
     ends: list[End] = field(default_factory=list)
     run: Run | None = None
     row: Row | None = None
+    # Whether Slurm logged that one of its own schedulers made it.
+    by_slurm: bool = False
 
     def __str__(self) -> str:
         return f"the start at {self.start} in {self.partition}"
@@ -46,6 +52,11 @@ class Allocation:
     @property
     def latest_start(self) -> float:
         return min(self.start + 1, self.run.began) if self.run else self.start + 1
+
+    @property
+    def queued_as(self) -> list[str]:
+        """Why, from where, for whom and in which partition its script says that it queued twice."""
+        return self.run.mark.spillway_queued.split(",")[:4] if self.run else []
 
 
 @dataclass
@@ -60,6 +71,12 @@ class Task:
     def tried(self, *kinds: str) -> list[Event]:
         """What was done to it, or may have been."""
         return [event for event in self.events if event.kind in kinds and event.outcome != REFUSED]
+
+    def started_at(self, at: float, partition: str) -> Allocation | None:
+        """The start that Slurm logged at that time."""
+        return min((one for one in self.allocations if one.partition == partition
+                    and (abs(at - one.start) < 3 if one.ends else -1 < one.start - at < LATE_SECONDS)),
+                   key=lambda one: abs(at - one.start), default=None)
 
     def done(self, *kinds: str) -> list[Event]:
         return [event for event in self.tried(*kinds) if event.outcome == DONE]
@@ -142,6 +159,45 @@ class Evidence:
         for task in self.tasks.values():
             self.arrays[f"{task.job.id}_*"].append(task)
         self.accrued = {(task, start) for task, start in self.records("accrued")}
+        self.listings = [Listing(began, ended, [Listed(*job) for job in jobs])
+                         for began, ended, jobs in self.records("listings")]
+        # The times without the plugin.
+        self.absences = [(away.began, back.ended) for away, back in pairwise(self.outages)
+                         if back.kind == "switch back"]
+        self.own_starts = list(self.log(OWN_START))
+        for at, line in self.own_starts:
+            if (task := self.task_called(line[1])) and (one := task.started_at(at, line[2])):
+                one.by_slurm = True
+
+    @cached_property
+    def pauses(self) -> defaultdict[str, list[float]]:
+        """When the nodes had let go of each task after a requeue, and its pause began."""
+        times = defaultdict(list)
+        for at, line in self.log(r"Requeuing JobId=(\S+)"):
+            if task := self.task_called(line[1]):
+                times[task.name].append(at)
+        return times
+
+    def is_left_in(self, partition: str, task: Task, at: float) -> bool:
+        """Whether it was a guest there, and was requeued with no plugin to send it home by then."""
+        for began, ended in self.absences:
+            if not began <= at <= ended + LOADING_SECONDS:
+                continue
+            ends = [(end, one) for one in task.allocations for end in one.ends
+                    if end.state in REQUEUED and end.end < at]
+            if ends:
+                end, one = ends[-1]
+                paused = max([end.end, *(pause for pause in self.pauses[task.name] if pause < at)])
+                return (one.partition == partition and partition not in self.homes_at(task, one)
+                        and paused + self.about["pause"] > began)
+        return False
+
+    def is_guest(self, task: Task, one: Allocation) -> bool:
+        """Whether it is Spillway's doing that it started there."""
+        return one.partition not in self.homes_at(task, one) and not self.was_left(task, one)
+
+    def was_left(self, task: Task, one: Allocation) -> bool:
+        return one.by_slurm and self.is_left_in(one.partition, task, one.start)
 
     @cached_property
     def completing_at_rebuilds(self) -> list[tuple[float, Task]]:
@@ -164,7 +220,8 @@ class Evidence:
 
     def task_called(self, name: str) -> Task | None:
         """By what follows JobId= in the log: 12 or 12_3(15)."""
-        return self.by_id.get(name.partition("(")[0])
+        task, _, raw_id = name.removesuffix(")").partition("(")
+        return self.by_id.get(task) or self.by_id.get(raw_id * ("*" not in task))
 
     def gather_runs(self) -> defaultdict[str, list[Run]]:
         runs: defaultdict[str, list[Run]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Fails nodes, closes partitions, and reconfigures, restarts and kills slurmctld."""
+"""Fails nodes, closes partitions, and reconfigures, restarts, switches and kills slurmctld."""
 
 import os
 import random
@@ -14,7 +14,7 @@ from records import Event, Outage
 from sandbox import poll
 from stage import SLOWDOWN, Stage
 
-CLOSURES = [("State=DOWN", "State=UP"), ("State=DRAIN", "State=UP"),
+CLOSURES = [("State=DOWN", "State={}"), ("State=DRAIN", "State={}"),
             ("RootOnly=YES", "RootOnly=NO"), ("ReqResv=YES", "ReqResv=NO")]
 VARIATIONS = ["spillway_order=priority", "spillway_t1=80%", "spillway_t2=150%",
               "spillway_neighbours=2", "spillway_max_lend=50%", "spillway_log=decisions"]
@@ -23,6 +23,7 @@ VARIATIONS = ["spillway_order=priority", "spillway_t1=80%", "spillway_t2=150%",
 JOBS_PER_OUTAGE = 250
 # Slurm tries a connection again, and looks whether a job has gone, once a second.
 RETRY_SECONDS = 1.2 * SLOWDOWN
+AWAY_SECONDS = 2
 NODES = [f"{name}-{i + 1}" for name, one in campus.PARTITIONS.items() for i in range(one.nodes)]
 
 
@@ -57,6 +58,9 @@ class Faults:
     def close_partition(self) -> None:
         name = self.random.choice(list(campus.PARTITIONS))
         close, reopen = self.random.choice(CLOSURES)
+        reopen = reopen.format(campus.PARTITIONS[name].state)
+        if close == reopen:
+            return
         with self.stage.no_lists:
             self.cluster.run("scontrol", "update", f"PartitionName={name}", close)
             began = time.time()
@@ -98,7 +102,7 @@ class Faults:
             log.seek(0, os.SEEK_END)
             poll(2, lambda: re.search(rb"sched: Allocate|Started JobId", log.read()), 0.001)
 
-    def restart(self) -> None:
+    def stop(self) -> float:
         """Half of the time just as a job starts, so that launches are on their way."""
         controller = int(self.cluster.controller().name)
         if self.random.random() < 0.5:
@@ -106,7 +110,21 @@ class Faults:
         began = time.time()
         os.kill(controller, signal.SIGTERM)
         self.cluster.manage("stop", "slurmctld")
-        self.stage.outages.append(self.come_back("restart", began))
+        return began
+
+    def restart(self) -> None:
+        self.stage.outages.append(self.come_back("restart", self.stop()))
+
+    def switch(self) -> None:
+        """To sched/backfill and back. In a stock run that makes two restarts."""
+        began, conf = self.stop(), (self.cluster.folder / "slurm.conf").read_text()
+        self.write_conf(conf.replace("=sched/spillway", "=sched/backfill"))
+        self.stage.outages.append(self.come_back("switch", began))
+        self.stage.listings.append(self.stage.listing())
+        time.sleep(AWAY_SECONDS)
+        began = self.stop()
+        self.write_conf(conf)
+        self.stage.outages.append(self.come_back("switch back", began))
 
     def crash(self) -> None:
         """slurmctld comes back with its partitions down, so that its queue is the saved one.
@@ -125,13 +143,14 @@ class Faults:
         self.cluster.manage("kill", "slurmctld")
         conf = re.sub(r"(?<=FirstJobId=)\d+", lambda first: str(int(first[0]) + 50_000),
                       (self.cluster.folder / "slurm.conf").read_text())
-        self.write_conf(re.sub("(?m)^PartitionName=.*", r"\g<0> State=DOWN", conf))
+        self.write_conf(re.sub(r"(?m)^(PartitionName=.* State=)\w+", r"\1DOWN", conf))
         outage = self.come_back("crash", began)
         self.write_conf(conf)
         self.recover()
         self.stage.outages.append(outage._replace(ended=time.time()))
         self.cluster.run("scontrol", text="".join(
-            f"update PartitionName={name} State=UP\n" for name in campus.PARTITIONS))
+            f"update PartitionName={name} State={one.state}\n"
+            for name, one in campus.PARTITIONS.items()))
 
     def jobs_on_nodes(self, nodes: str = "*") -> set[str]:
         """The ids in the names of slurmstepd's sockets."""
@@ -159,22 +178,26 @@ class Faults:
             self.cluster.attempt("scontrol", "update", f"NodeName={down}", "State=RESUME")
 
     def sequence(self, jobs: int) -> Iterator[Callable[[], None]]:
-        outages, count = [self.crash, self.reconfigure, self.restart], 0
+        outages, count = [self.crash, self.reconfigure, self.restart, self.switch], 0
         races = [self.races.cancel_in_mid_requeue, self.races.restart_node_in_mid_requeue,
                  *[self.races.list_steps_without_pause] * 2]
-        yield from self.random.sample(outages, len(outages))
+        # A switch is also a restart.
+        yield from self.random.sample([self.crash, self.reconfigure, self.switch], 3)
         while True:
             self.stage.steady = self.stage.progress >= 0.5
             due = not self.stage.steady and (
                 self.stock or count * JOBS_PER_OUTAGE < self.stage.progress * jobs)
             fault = self.random.choice([self.fail_node, self.close_partition] * 2 + outages * due
                                        + races * (self.stock and self.stage.steady))
-            count += fault in outages
+            count += (fault in outages) + (fault == self.switch)
             yield fault
 
     def break_things(self, jobs: int) -> None:
         for fault in self.sequence(jobs):
-            if self.stage.over.wait(self.random.uniform(1, 3) * SLOWDOWN):
+            # However short a run is, it has a switch.
+            owed = all(outage.kind != "switch" for outage in self.stage.outages)
+            if self.stage.over.wait(self.random.uniform(1, 3) * SLOWDOWN) and not (
+                    owed and self.stage.progress == 1):
                 return
             self.cluster.manage("status")
             fault()

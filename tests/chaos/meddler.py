@@ -23,7 +23,8 @@ def new_homes(job: Submission) -> list[str]:
     if job.gpus and not job.memory or campus.waits_with_no_limit(job):
         return []
     minutes = campus.minutes_of(job)
-    return [name for name in campus.PARTITIONS if campus.admits(name, job, minutes)]
+    return [name for name in campus.PARTITIONS
+            if name != campus.GUESTS and campus.admits(name, job, minutes)]
 
 
 class Meddler:

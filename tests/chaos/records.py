@@ -9,6 +9,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 DONE, REFUSED, UNKNOWN = "done", "refused", "unknown"
+# The states in which an allocation ends while its job goes on.
+REQUEUED = ("PENDING", "REQUEUED", "NODE_FAIL", "PREEMPTED")
 # The AdminComment that a stock run, which has no markers, gives to some running jobs.
 NOTE = "noted"
 
@@ -69,8 +71,24 @@ class Entry(NamedTuple):
         return "held" in self.reason.lower()
 
 
+class Listed(NamedTuple):
+    """Another line of squeue. In Slurm 22.05 the columns of an Entry do not include ExcNodes."""
+    id: str
+    name: str
+    state: str
+    partition: str
+    excluded: str
+
+
+class Listing(NamedTuple):
+    """All that squeue knew, taken between these times, while no job should queue twice."""
+    began: float
+    ended: float
+    jobs: list[Listed]
+
+
 class Outage(NamedTuple):
-    """A reconfigure, restart or crash of slurmctld.
+    """A reconfigure, restart or crash of slurmctld, or a switch or switch back of its scheduler.
 
     It had gone by the time down. The state that it came back with was taken no
     earlier than saved, and queue is the first thing that it said afterwards.
@@ -92,6 +110,7 @@ class Mark(NamedTuple):
     partition: str
     node: str
     spillway_from: str
+    spillway_queued: str
     pid: str
     at: str
 

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import campus
-from check_lives import REQUEUED, REQUEUES
+from check_lives import REQUEUES
 from check_starts import allocated
 from evidence import Allocation, Evidence, Finding, Leak, Task, marked_home
-from records import NOTE, End, Outage, Submission, parse_time
+from records import NOTE, REQUEUED, End, Outage, Submission, parse_time
 
 # slurmctld reports to slurmdbd this often, and keeps what it owes in memory.
 REPORT_SECONDS = 5

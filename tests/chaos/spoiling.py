@@ -7,11 +7,12 @@ or adds to it, so that any run with such a guest will do.
 import json
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 
 import campus
 from evidence import Evidence, Task
-from records import NOTE, Entry, Event, Outage, Submission
+from records import NOTE, Entry, Event, Listed, Listing, Mark, Outage, Row, Submission
 from sandbox import Failure
 
 LOG = "log/slurmctld.log"
@@ -24,6 +25,7 @@ def stamp(at: float) -> str:
 def is_plain(task: Task, evidence: Evidence) -> bool:
     return (len(task.job.homes) == len(task.ends) == len(task.allocations) == task.job.tasks == 1
             and not task.events and not task.job.held and task.ends[0].state == "COMPLETED"
+            and task.ends[0].partition not in (campus.GUESTS, *campus.LENDERS)
             and not evidence.may_forget(task.job.began, task.ends[0].end + 10))
 
 
@@ -46,6 +48,59 @@ class Spoiler:
                                        if re.search(rf"\b{task.name}\b", line))
         self.leak("")
         self.unspoiled = dict(self.files)
+
+    def lent(self, home: str, node: str, why: str = "") -> "Spoiler":
+        """Makes it a rightful guest on a lender's node. With why, it had queued twice."""
+        receiver, start = campus.owner(node), self.end.start
+        partition = campus.lender(receiver).via or receiver
+        job = self.task.job._replace(user="man", qos="normal", homes=[home], minutes=5, cpus=1,
+                                     memory=0, gpus=0, began=start - 60, ended=start - 60)
+        size = campus.size_at(partition if why else home, job)
+        row = Row(*self.files["accounting"].splitlines()[0].split("|"))._replace(
+            Partition=partition, NodeList=node, TimelimitRaw="5", AdminComment=f"spillway:from={home}",
+            AllocTRES=f"billing={campus.billing(partition, size)},cpu=1,mem={size.memory}M")
+        self.submitted_as(job).moved_to(partition).edit("accounting", ".+", "|".join(row))
+        for key, value in ("NodeList", node), ("TimeLimit", 5), ("ProcCnt", 1):
+            self.edit("log/ends", rf"{key}=\S+", f"{key}={value}")
+        self.told(partition=partition, node=node, spillway_from=home * (not why),
+                  spillway_queued=f"{why},{home},{receiver},{partition},0," * bool(why))
+        self.task = replace(self.task, job=job)
+        self.end = self.end._replace(partition=partition, node=node)
+        if why:
+            self.started_by_slurm()
+        self.unspoiled = dict(self.files)
+        return self
+
+    def told(self, **fields: str) -> "Spoiler":
+        marks = [Mark(*line.split("|"))._replace(**fields) for line in self.files["marks"].splitlines()]
+        self.files["marks"] = "".join(f"{'|'.join(mark)}\n" for mark in marks)
+        return self
+
+    def ran_before(self, ago: int, state: str) -> "Spoiler":
+        """In the same place, for no time."""
+        earlier = re.sub(r"(?<=Time=)\d\S+", stamp(self.end.start - ago), self.unspoiled["log/ends"])
+        self.files["log/ends"] = earlier.replace("COMPLETED", state) + self.files["log/ends"]
+        return self
+
+    def away(self, began: float, ended: float) -> "Spoiler":
+        """The plugin is, between these times after its start."""
+        for kind, after in ("switch", began), ("switch back", ended):
+            self.add("outages", Outage(kind, *[self.end.start + after] * 3))
+        return self
+
+    def listed(self, state: str, partition: str, excluded: str = "") -> "Spoiler":
+        job = Listed(self.end.id, self.task.name, state, partition, excluded)
+        return self.add("listings", Listing(self.end.start - 1, self.end.start - 1, [job]))
+
+    def started_by_slurm(self) -> "Spoiler":
+        return self.log(f"sched: Allocate JobId={self.end.id} Partition={self.end.partition}")
+
+    def preempts(self, partition: str, node: str) -> "Spoiler":
+        self.add("submissions", self.task.job._replace(name="victim", id="0", homes=[partition]))
+        self.add("log/ends", f"JobId=0 Name=victim JobState=PREEMPTED Partition={partition} "
+                 f"NodeList={node} TimeLimit=5 ProcCnt=1 " + " ".join(
+                     f"{key}Time={stamp(self.end.start)}" for key in ("Submit", "Start", "End")))
+        return self.log(f"preempted JobId=0 has been requeued to reclaim resources for JobId={self.end.id}")
 
     def at_home(self) -> "Spoiler":
         self.pick(guest=False)
@@ -164,22 +219,52 @@ CASES: list[Case] = [
     ("route", lambda s: s.submitted_to("hot").moved_to("island")),
     ("route", lambda s: s.add("events", Event("closure", s.end.partition, s.end.start - 1,
                                               s.end.start + 2, "State=DRAIN"))),
-    ("stayed", lambda s: s.log(f"sched: Allocate JobId={s.end.id} Partition={s.end.partition}")),
+    ("route", lambda s: s.lent("island", "phys-1").edit("log/ends", "phys-1", "chem-1")),
+    ("route", lambda s: s.lent("hot", "phys-1").moved_to("phys")),
+    ("route", lambda s: s.lent("hot", "phys-1").submitted_as(s.task.job._replace(homes=["hot", "phys"]))),
+    ("route", lambda s: s.lent("hot", "phys-1", "preempt").add("events", Event(
+        "closure", "phys", s.end.start - 2, s.end.start + 2, "State=DRAIN"))),
+    ("right", lambda s: s.lent("hot", "phys-1").submitted_as(s.task.job._replace(qos="high"))),
+    ("queued", lambda s: s.lent("hot", "hall-1", "patience").submitted_as(
+        s.task.job._replace(began=s.end.start - 1))),
+    ("queued", lambda s: s.lent("hot", "phys-1", "patience").edit("log/ends", "phys-1", "chem-1")),
+    ("queued", lambda s: s.lent("hot", "hall-1", "patience").submitted_as(
+        s.task.job._replace(homes=["hot", "island"]))),
+    ("stayed", Spoiler.started_by_slurm),
+    ("stayed", lambda s: s.lent("hot", "phys-1").ran_before(60, "PREEMPTED").started_by_slurm()),
+    # Its pause was over before the plugin went, or only after that had come back.
+    ("stayed", lambda s: s.ran_before(600, "PENDING").away(-5, 5).started_by_slurm()),
+    ("stayed", lambda s: s.ran_before(9, "PENDING").away(-10, -5).started_by_slurm()),
+    ("leftover", lambda s: s.lent("hot", "phys-1").listed("PENDING", "hot,guests")),
+    ("leftover", lambda s: s.lent("hot", "phys-1").listed("PENDING", "guests")),
+    ("leftover", lambda s: s.lent("hot", "phys-1").listed("PENDING", "hot", "chem-1")),
+    ("leftover", lambda s: s.lent("hot", "phys-1").listed("COMPLETED", "guests,hot")),
     ("marker", lambda s: s.edit("accounting", "spillway:from=", "")),
     ("marker", lambda s: s.at_home().edit("accounting", r"\n", "spillway:from=hot\n")),
     ("marker", lambda s: s.at_home().edit("accounting", r"\n", f"{NOTE}\n")),
-    ("environment", lambda s: s.at_home().edit("marks", r"\|(\|\d+\|[\d.]+$)", r"|hot\1")),
+    ("environment", lambda s: s.at_home().told(spillway_from="hot")),
+    ("environment", lambda s: s.lent("hot", "phys-1", "preempt").told(
+        spillway_queued="preempt,hot,chem,guests,0,")),
+    ("environment", lambda s: s.lent("hot", "hall-1", "patience").edit(LOG, r".*\n", "")),
     ("cpus", lambda s: s.tres("cpu")),
     ("memory", lambda s: s.tres("mem")),
     ("memory", lambda s: s.at_home().tres("mem")),
+    ("memory", lambda s: s.lent("hot", "phys-1").edit("accounting", "mem=200", "mem=300")),
+    ("memory", lambda s: s.lent("hot", "hall-1", "patience").tres("mem")),
     ("gpus", lambda s: s.tres("gres/gpu")),
     ("time", lambda s: s.edit("accounting", r"\|\d+\|spillway:", "|999|spillway:")),
     ("time", lambda s: s.at_home().edit("log/ends", r"TimeLimit=\d+", "TimeLimit=999")),
     ("billing", lambda s: s.at_home().tres("billing")),
     ("dearer", lambda s: s.submitted_to("brief").moved_to("hot")),
+    ("dearer", lambda s: s.lent("hot", "phys-1", "preempt").submitted_to("guild")),
     ("delayed", delay_a_plan),
-    ("preempted", lambda s: s.submitted_to("hot").log(
-        f"preempted JobId=0 has been requeued to reclaim resources for JobId={s.end.id}")),
+    ("preempted", lambda s: s.submitted_to("hot").preempts("scavenge", "open-1")),
+    ("preempted", lambda s: s.lent("hot", "chem-1").preempts("spare", "chem-1")),
+    ("preempted", lambda s: s.lent("guild", "chem-1").preempts("spare", "phys-1")),
+    ("preempted", lambda s: s.lent("hot", "phys-1", "preempt").preempts("guests", "phys-1")),
+    ("recalled", lambda s: s.lent("hot", "phys-1").ran_before(20, "PREEMPTED").ran_before(
+        40, "PREEMPTED")),
+    ("lent", lambda s: s.lent("hot", "chem-1").edit("log/ends", "ProcCnt=1", "ProcCnt=5")),
     ("counter", lambda s: s.leak("GrpSubmitJobs=N(1)")),
     ("counter", lambda s: s.log("error: grp_used_jobs underflow")),
     ("audit", lambda s: s.log("error: sched/spillway: audit JobId=1")),

@@ -5,7 +5,7 @@ import re
 import threading
 import time
 
-from records import DONE, REFUSED, UNKNOWN, Entry, Event, Outage, Submission
+from records import DONE, REFUSED, UNKNOWN, Entry, Event, Listed, Listing, Outage, Submission
 from sandbox import Failure, Sandbox
 
 SLOWDOWN = int(os.environ.get("TEST_SLOWDOWN", 1))
@@ -26,6 +26,7 @@ class Stage:
         self.submissions: dict[str, Submission] = {}
         self.events: list[Event] = []
         self.outages: list[Outage] = []
+        self.listings: list[Listing] = []
         # The tasks and starts of the jobs that were seen to run with an AccrueTime.
         self.accrued: set[tuple[str, int]] = set()
         self.backlog = 0
@@ -52,6 +53,10 @@ class Stage:
         self.accrued |= {(entry.task, int(entry.start)) for entry in queue
                          if entry.state == "RUNNING" and entry.accrue.isdigit()}
         return queue
+
+    def listing(self) -> Listing:
+        began, lines = time.time(), self.cluster.run("squeue", "-har", "-tall", "-o%i|%j|%T|%P|%x")
+        return Listing(began, time.time(), [Listed(*line.split("|")) for line in lines.splitlines()])
 
     def act(self, kind: str, target: str, *command: str, detail: str = "") -> None:
         began = time.time()

@@ -9,11 +9,12 @@ from stage import Stage, as_user
 
 BACKLOG = 300
 HOMES = {"hot": 70, "open": 8, "club": 4, "guild": 4, "brief": 4, "gpu1": 7, "gpu2": 4,
-         "island": 8, campus.SCAVENGER: 8}
+         "island": 8, "scavenge": 8, "hall": 3, "phys": 5, "chem": 2, "spare": 4}
 SCRIPT = """#!/bin/bash
 mark() {
 	echo "$1|$SLURM_JOB_NAME|$SLURM_ARRAY_TASK_ID|${SLURM_RESTART_COUNT:-0}|\
-$SLURM_JOB_PARTITION|$SLURMD_NODENAME|$SPILLWAY_FROM|$$|${EPOCHREALTIME/,/.}" >>marks
+$SLURM_JOB_PARTITION|$SLURMD_NODENAME|$SPILLWAY_FROM|$SPILLWAY_QUEUED|$$|\
+${EPOCHREALTIME/,/.}" >>marks
 }
 mark began
 sleep "$1" && mark finished
@@ -71,6 +72,22 @@ class Users:
         return [wide._replace(minutes=4, cpus=partition.cpus // 2 + 1, tasks=partition.nodes,
                               seconds=5), wide]
 
+    def invent_wide(self) -> list[Submission]:
+        """Jobs that need a whole node of a lender.
+
+        They wait for their turn in hall, keep guests out until those preempt, or recall guests.
+        """
+        home, user, cpus, tasks, seconds = self.random.choice([
+            ("hot", "man", 16, 1, 1), ("island", "man", 12, 2, 1.5), ("spare", "man", 8, 2, 3),
+            ("phys", "games", 8, 2, 0.5), ("chem", "man", 8, 1, 0.5)])
+        return [Submission("", user, "normal", [home], minutes=5, cpus=cpus, memory=0, gpus=0,
+                           tasks=tasks, opted_out=False, seconds=seconds)]
+
+    def invent_next(self, most_tasks: int) -> list[Submission]:
+        chance = self.random.random() if most_tasks > 3 else 1
+        return (self.invent_hole() if chance < 0.015 else self.invent_wide() if chance < 0.06
+                else [self.invent_valid(most_tasks)])
+
     def options(self, job: Submission) -> list[str]:
         pick = self.random.choice
         sizes = {"-t": job.minutes, "-c": job.cpus, "--mem=": job.memory, "--gres=gpu:": job.gpus}
@@ -110,9 +127,7 @@ class Users:
             if stage.backlog >= BACKLOG:
                 time.sleep(0.1)
                 continue
-            hole = left > 3 and self.random.random() < 0.015
-            for job in filter(self.try_to_submit,
-                              self.invent_hole() if hole else [self.invent_valid(left)]):
+            for job in filter(self.try_to_submit, self.invent_next(left)):
                 left -= job.tasks
                 stage.backlog += job.tasks
                 stage.progress = 1 - left / count

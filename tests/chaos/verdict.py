@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import caps
 import check_controller
+import check_lending
 import check_lives
 import check_plans
 import check_starts
@@ -21,10 +22,12 @@ KINDS = {
     "disobeyed": "a job started though its cancel or hold had been confirmed",
     "record": "the accounting lacks a start, or has another partition or state for it",
     "right": "a job ran where its user, account, QOS or time limit is not admitted",
-    "route": "a guest had no route, had opted out, or its route was closed",
-    "stayed": "Slurm itself started a job away from home, as it would a guest not sent back",
+    "route": "a guest had no route to the node's owner, had opted out, or its route was closed",
+    "queued": "a job started from a second queue that it may not join, or not so soon",
+    "stayed": "Slurm itself started a job away from home that had not queued there too",
+    "leftover": "a job had other partitions or excluded nodes after a clean stop, or at the end",
     "marker": "a guest's AdminComment does not name its home, or another job's names one",
-    "environment": "the same for SPILLWAY_FROM",
+    "environment": "the same for SPILLWAY_FROM, or SPILLWAY_QUEUED if Slurm started it",
     "cpus": "a job had other CPUs than its request and its home's defaults give",
     "memory": "the same for memory",
     "gpus": "the same for GPUs",
@@ -32,7 +35,9 @@ KINDS = {
     "billing": "a job was not billed at the weights of the partition that it ran in",
     "dearer": "a guest cost more than it would have at home",
     "delayed": "by its limit, a guest held a node past a start that was planned on it",
-    "preempted": "a job preempted another where it was not at home",
+    "preempted": "a job preempted another where it was neither at home nor a guest that may",
+    "recalled": "a job that had been recalled twice became a guest of an owner again",
+    "lent": "guests held more of an owner's CPUs than spillway_max_lend",
     "counter": "an association's or QOS's counter underflowed or did not return to 0",
     "audit": "a test build found a job's record not restored after an attempt",
     "sanitizer": "slurmctld's output has a sanitizer's report",
@@ -50,7 +55,7 @@ def sort_findings(evidence: Evidence) -> tuple[list[Finding], dict[str, list[Fin
     """Those that match no signature, and the others by signature."""
     faults: list[Finding] = []
     matched: dict[str, list[Finding]] = {one.name: [] for one in SIGNATURES}
-    for module in check_lives, check_starts, check_plans, check_controller:
+    for module in check_lives, check_starts, check_plans, check_lending, check_controller:
         for finding in module.check(evidence):
             signature = signature_of(finding, evidence)
             (matched[signature.name] if signature else faults).append(finding)
