@@ -46,7 +46,8 @@ PARTITIONS = {
     # With no DefaultTime, a job gets its limit only as it starts.
     "island": Partition(1, 12, (600, 2, 0), 0, 150, max_time=20),
     "scavenge": Partition(0, 8, (300, 1, 0), 4, 350, tier=1, over=("club", "open")),
-    "hall": Partition(1, 16, (400, 1, 0), 9, 250),
+    "warm": Partition(1, 8, (600, 1, 0), 4, 200),
+    "hall": Partition(1, 8, (400, 1, 0), 9, 250),
     "phys": Partition(2, 8, (900, 1, 0), 6, 120, max_time=10, words="AllowAccounts=physics", tier=3),
     "chem": Partition(1, 8, (800, 2, 0), 11, words="AllowGroups=man", tier=3),
     GUESTS: Partition(0, 8, (400, 1, 0), 13, 300, max_time=30, words="DenyQos=high", over=OWNERS,
@@ -59,11 +60,11 @@ LENDERS = {"hall": Lender(patience=3),
            "chem": Lender(GUESTS, "preemptible", patience=3, max_lend=50)}
 MOST_RECALLS = 2
 GROUPS = [["hot", "open", "club", "guild", "brief"], ["gpu1", "gpu2"]]
-ONE_WAY = {"hot": ["gpu2", "scavenge", *LENDERS], "island": ["open", "hall", "phys"],
-           "guild": ["chem"], "scavenge": ["brief"]}
+ONE_WAY = {"hot": ["gpu2", "scavenge"], "island": ["open", "phys"], "scavenge": ["brief"],
+           "warm": list(LENDERS), "guild": ["chem"]}
 ACCOUNTS = {"games": "physics", "man": "users", "lp": "art"}
 # lp has an association in each of these, and no general one.
-LP_PARTITIONS = ["hot", "brief", "gpu1", "island", "hall", GUESTS]
+LP_PARTITIONS = ["hot", "brief", "gpu1", "island", "warm", "hall", GUESTS]
 PARTITION_QOS = {"brief": "capped"}
 
 SACCTMGR = [

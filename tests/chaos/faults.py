@@ -102,10 +102,9 @@ class Faults:
             log.seek(0, os.SEEK_END)
             poll(2, lambda: re.search(rb"sched: Allocate|Started JobId", log.read()), 0.001)
 
-    def stop(self) -> float:
-        """Half of the time just as a job starts, so that launches are on their way."""
+    def stop(self, at_a_start: bool = False) -> float:
         controller = int(self.cluster.controller().name)
-        if self.random.random() < 0.5:
+        if at_a_start:
             self.await_start()
         began = time.time()
         os.kill(controller, signal.SIGTERM)
@@ -113,7 +112,9 @@ class Faults:
         return began
 
     def restart(self) -> None:
-        self.stage.outages.append(self.come_back("restart", self.stop()))
+        """Half of the time just as a job starts, so that launches are on their way."""
+        began = self.stop(at_a_start=self.random.random() < 0.5)
+        self.stage.outages.append(self.come_back("restart", began))
 
     def switch(self) -> None:
         """To sched/backfill and back. In a stock run that makes two restarts."""

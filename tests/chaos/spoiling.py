@@ -71,6 +71,9 @@ class Spoiler:
         self.unspoiled = dict(self.files)
         return self
 
+    def on_node(self, node: str) -> "Spoiler":
+        return self.edit("log/ends", self.end.node, node).told(node=node)
+
     def told(self, **fields: str) -> "Spoiler":
         marks = [Mark(*line.split("|"))._replace(**fields) for line in self.files["marks"].splitlines()]
         self.files["marks"] = "".join(f"{'|'.join(mark)}\n" for mark in marks)
@@ -219,52 +222,52 @@ CASES: list[Case] = [
     ("route", lambda s: s.submitted_to("hot").moved_to("island")),
     ("route", lambda s: s.add("events", Event("closure", s.end.partition, s.end.start - 1,
                                               s.end.start + 2, "State=DRAIN"))),
-    ("route", lambda s: s.lent("island", "phys-1").edit("log/ends", "phys-1", "chem-1")),
-    ("route", lambda s: s.lent("hot", "phys-1").moved_to("phys")),
-    ("route", lambda s: s.lent("hot", "phys-1").submitted_as(s.task.job._replace(homes=["hot", "phys"]))),
-    ("route", lambda s: s.lent("hot", "phys-1", "preempt").add("events", Event(
+    ("route", lambda s: s.lent("island", "phys-1").on_node("chem-1")),
+    ("route", lambda s: s.lent("warm", "phys-1").moved_to("phys")),
+    ("route", lambda s: s.lent("warm", "phys-1").submitted_as(s.task.job._replace(homes=["warm", "phys"]))),
+    ("route", lambda s: s.lent("warm", "phys-1", "preempt").add("events", Event(
         "closure", "phys", s.end.start - 2, s.end.start + 2, "State=DRAIN"))),
-    ("right", lambda s: s.lent("hot", "phys-1").submitted_as(s.task.job._replace(qos="high"))),
-    ("queued", lambda s: s.lent("hot", "hall-1", "patience").submitted_as(
+    ("right", lambda s: s.lent("warm", "phys-1").submitted_as(s.task.job._replace(qos="high"))),
+    ("queued", lambda s: s.lent("warm", "hall-1", "patience").submitted_as(
         s.task.job._replace(began=s.end.start - 1))),
-    ("queued", lambda s: s.lent("hot", "phys-1", "patience").edit("log/ends", "phys-1", "chem-1")),
-    ("queued", lambda s: s.lent("hot", "hall-1", "patience").submitted_as(
-        s.task.job._replace(homes=["hot", "island"]))),
+    ("queued", lambda s: s.lent("warm", "phys-1", "patience").on_node("chem-1")),
+    ("queued", lambda s: s.lent("warm", "hall-1", "patience").submitted_as(
+        s.task.job._replace(homes=["warm", "island"]))),
     ("stayed", Spoiler.started_by_slurm),
-    ("stayed", lambda s: s.lent("hot", "phys-1").ran_before(60, "PREEMPTED").started_by_slurm()),
+    ("stayed", lambda s: s.lent("warm", "phys-1").ran_before(60, "PREEMPTED").started_by_slurm()),
     # Its pause was over before the plugin went, or only after that had come back.
     ("stayed", lambda s: s.ran_before(600, "PENDING").away(-5, 5).started_by_slurm()),
     ("stayed", lambda s: s.ran_before(9, "PENDING").away(-10, -5).started_by_slurm()),
-    ("leftover", lambda s: s.lent("hot", "phys-1").listed("PENDING", "hot,guests")),
-    ("leftover", lambda s: s.lent("hot", "phys-1").listed("PENDING", "guests")),
-    ("leftover", lambda s: s.lent("hot", "phys-1").listed("PENDING", "hot", "chem-1")),
-    ("leftover", lambda s: s.lent("hot", "phys-1").listed("COMPLETED", "guests,hot")),
+    ("leftover", lambda s: s.lent("warm", "phys-1").listed("PENDING", "warm,guests")),
+    ("leftover", lambda s: s.lent("warm", "phys-1").listed("PENDING", "guests")),
+    ("leftover", lambda s: s.lent("warm", "phys-1").listed("PENDING", "warm", "chem-1")),
+    ("leftover", lambda s: s.lent("warm", "phys-1").listed("COMPLETED", "guests,warm")),
     ("marker", lambda s: s.edit("accounting", "spillway:from=", "")),
     ("marker", lambda s: s.at_home().edit("accounting", r"\n", "spillway:from=hot\n")),
     ("marker", lambda s: s.at_home().edit("accounting", r"\n", f"{NOTE}\n")),
     ("environment", lambda s: s.at_home().told(spillway_from="hot")),
-    ("environment", lambda s: s.lent("hot", "phys-1", "preempt").told(
-        spillway_queued="preempt,hot,chem,guests,0,")),
-    ("environment", lambda s: s.lent("hot", "hall-1", "patience").edit(LOG, r".*\n", "")),
+    ("environment", lambda s: s.lent("warm", "phys-1", "preempt").told(
+        spillway_queued="preempt,warm,chem,guests,0,")),
+    ("environment", lambda s: s.lent("warm", "hall-1", "patience").edit(LOG, r".*\n", "")),
     ("cpus", lambda s: s.tres("cpu")),
     ("memory", lambda s: s.tres("mem")),
     ("memory", lambda s: s.at_home().tres("mem")),
-    ("memory", lambda s: s.lent("hot", "phys-1").edit("accounting", "mem=200", "mem=300")),
-    ("memory", lambda s: s.lent("hot", "hall-1", "patience").tres("mem")),
+    ("memory", lambda s: s.lent("warm", "phys-1").edit("accounting", "mem=200", "mem=300")),
+    ("memory", lambda s: s.lent("warm", "hall-1", "patience").tres("mem")),
     ("gpus", lambda s: s.tres("gres/gpu")),
     ("time", lambda s: s.edit("accounting", r"\|\d+\|spillway:", "|999|spillway:")),
     ("time", lambda s: s.at_home().edit("log/ends", r"TimeLimit=\d+", "TimeLimit=999")),
     ("billing", lambda s: s.at_home().tres("billing")),
     ("dearer", lambda s: s.submitted_to("brief").moved_to("hot")),
-    ("dearer", lambda s: s.lent("hot", "phys-1", "preempt").submitted_to("guild")),
+    ("dearer", lambda s: s.lent("warm", "phys-1", "preempt").submitted_to("guild")),
     ("delayed", delay_a_plan),
     ("preempted", lambda s: s.submitted_to("hot").preempts("scavenge", "open-1")),
-    ("preempted", lambda s: s.lent("hot", "chem-1").preempts("spare", "chem-1")),
+    ("preempted", lambda s: s.lent("warm", "chem-1").preempts("spare", "chem-1")),
     ("preempted", lambda s: s.lent("guild", "chem-1").preempts("spare", "phys-1")),
-    ("preempted", lambda s: s.lent("hot", "phys-1", "preempt").preempts("guests", "phys-1")),
-    ("recalled", lambda s: s.lent("hot", "phys-1").ran_before(20, "PREEMPTED").ran_before(
+    ("preempted", lambda s: s.lent("warm", "phys-1", "preempt").preempts("guests", "phys-1")),
+    ("recalled", lambda s: s.lent("warm", "phys-1").ran_before(20, "PREEMPTED").ran_before(
         40, "PREEMPTED")),
-    ("lent", lambda s: s.lent("hot", "chem-1").edit("log/ends", "ProcCnt=1", "ProcCnt=5")),
+    ("lent", lambda s: s.lent("warm", "chem-1").edit("log/ends", "ProcCnt=1", "ProcCnt=5")),
     ("counter", lambda s: s.leak("GrpSubmitJobs=N(1)")),
     ("counter", lambda s: s.log("error: grp_used_jobs underflow")),
     ("audit", lambda s: s.log("error: sched/spillway: audit JobId=1")),

@@ -8,8 +8,10 @@ from records import Submission
 from stage import Stage, as_user
 
 BACKLOG = 300
-HOMES = {"hot": 70, "open": 8, "club": 4, "guild": 4, "brief": 4, "gpu1": 7, "gpu2": 4,
-         "island": 8, "scavenge": 8, "hall": 3, "phys": 5, "chem": 2, "spare": 4}
+HOMES = {"hot": 80, "open": 8, "club": 4, "guild": 4, "brief": 4, "gpu1": 7, "gpu2": 4,
+         "island": 8, "scavenge": 8, "warm": 12, "hall": 1, "phys": 3, "chem": 1, "spare": 2}
+PLAIN = Submission("", "man", "normal", ["warm"], minutes=5, cpus=1, memory=0, gpus=0, tasks=1,
+                   opted_out=False, seconds=0.2)
 SCRIPT = """#!/bin/bash
 mark() {
 	echo "$1|$SLURM_JOB_NAME|$SLURM_ARRAY_TASK_ID|${SLURM_RESTART_COUNT:-0}|\
@@ -67,26 +69,35 @@ class Users:
         """
         home, user = self.random.choice([("open", "man"), ("club", "games"), ("guild", "man")])
         partition = campus.PARTITIONS[home]
-        wide = Submission("", user, "normal", [home], minutes=5, cpus=partition.cpus, memory=0,
-                          gpus=0, tasks=1, opted_out=True)
+        wide = PLAIN._replace(user=user, homes=[home], cpus=partition.cpus, opted_out=True, seconds=0)
         return [wide._replace(minutes=4, cpus=partition.cpus // 2 + 1, tasks=partition.nodes,
                               seconds=5), wide]
 
-    def invent_wide(self) -> list[Submission]:
-        """Jobs that need a whole node of a lender.
+    def invent_turn(self) -> list[Submission]:
+        """A job as wide as a node loses patience at home, and hall is free before that.
 
-        They wait for their turn in hall, keep guests out until those preempt, or recall guests.
+        Its QOS keeps it from the owners' nodes.
         """
-        home, user, cpus, tasks, seconds = self.random.choice([
-            ("hot", "man", 16, 1, 1), ("island", "man", 12, 2, 1.5), ("spare", "man", 8, 2, 3),
-            ("phys", "games", 8, 2, 0.5), ("chem", "man", 8, 1, 0.5)])
-        return [Submission("", user, "normal", [home], minutes=5, cpus=cpus, memory=0, gpus=0,
-                           tasks=tasks, opted_out=False, seconds=seconds)]
+        wide = PLAIN._replace(qos="high", cpus=8)
+        return [wide._replace(minutes=20, seconds=6, opted_out=True),
+                wide._replace(homes=["hall"], cpus=2, minutes=2, seconds=4.5), wide]
+
+    def invent_crowd(self) -> list[Submission]:
+        """Scavengers fill an owner's nodes, and then more jobs come than their homes can hold."""
+        homes = self.random.choice([["warm"], ["warm"], ["warm", "island"], ["brief", "warm"]])
+        return [PLAIN._replace(homes=["spare"], cpus=8, tasks=2, seconds=2),
+                PLAIN._replace(homes=homes, cpus=4, memory=100, tasks=6, seconds=2)]
+
+    def invent_recall(self) -> list[Submission]:
+        home, user = self.random.choice([("phys", "games"), ("phys", "games"), ("chem", "man")])
+        return [PLAIN._replace(user=user, homes=[home], cpus=8, tasks=campus.PARTITIONS[home].nodes)]
 
     def invent_next(self, most_tasks: int) -> list[Submission]:
-        chance = self.random.random() if most_tasks > 3 else 1
-        return (self.invent_hole() if chance < 0.015 else self.invent_wide() if chance < 0.06
-                else [self.invent_valid(most_tasks)])
+        scenes = {self.invent_hole: 15, self.invent_turn: 6, self.invent_crowd: 10,
+                  self.invent_recall: 20, list: 949}
+        jobs = self.random.choices(list(scenes), list(scenes.values()))[0]()
+        fits = 0 < sum(job.tasks for job in jobs) <= most_tasks
+        return jobs if fits else [self.invent_valid(most_tasks)]
 
     def options(self, job: Submission) -> list[str]:
         pick = self.random.choice
