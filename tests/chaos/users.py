@@ -56,8 +56,9 @@ class Users:
     def invent_valid(self, most_tasks: int) -> Submission:
         while True:
             job = self.invent(most_tasks)
-            # With a list, Slurm looks for the association of its first partition only.
-            if (job.user != "lp" or len(job.homes) == 1) and all(
+            # With a list, Slurm looks for the association of its first partition only. It
+            # also keeps a preempted job's billing, and spare is often preempted.
+            if (len(job.homes) == 1 or job.user != "lp" and "spare" not in job.homes) and all(
                     campus.admits(home, job, campus.minutes_of(job)) for home in job.homes):
                 return job
 
