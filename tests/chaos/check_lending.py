@@ -84,7 +84,8 @@ def count_paths(evidence: Evidence) -> dict[str, int]:
         "recalls": sum(recalled),
         "jobs recalled twice": sum(count >= 2 for count in recalled),
         "starts of guests left behind": sum(
-            evidence.was_left(task, one) for task in evidence.tasks.values() for one in task.allocations),
+            evidence.was_left(task, one) for task in evidence.tasks.values()
+            for one in task.allocations),
     }
 
 

@@ -133,7 +133,8 @@ class Start:
         size = home_size = campus.size_at(home, self.job)
         # Slurm gives a job that queues twice the receiver's default, which must be no less.
         if self.has_queued:
-            size = size._replace(memory=max(size.memory, campus.size_at(self.partition, self.job).memory))
+            default = campus.size_at(self.partition, self.job).memory
+            size = size._replace(memory=max(size.memory, default))
         for kind, tres, wanted in zip(Size._fields, ("cpu", "mem", "gres/gpu"), size):
             if allocated(row, tres) != wanted:
                 yield self.found(kind, f"it had {row.AllocTRES}, not {tres}={wanted} as in {home}")

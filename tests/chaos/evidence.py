@@ -74,9 +74,9 @@ class Task:
 
     def started_at(self, at: float, partition: str) -> Allocation | None:
         """The start that Slurm logged at that time."""
-        return min((one for one in self.allocations if one.partition == partition
-                    and (abs(at - one.start) < 3 if one.ends else -1 < one.start - at < LATE_SECONDS)),
-                   key=lambda one: abs(at - one.start), default=None)
+        near = [one for one in self.allocations if one.partition == partition
+                and (abs(at - one.start) < 3 if one.ends else -1 < one.start - at < LATE_SECONDS)]
+        return min(near, key=lambda one: abs(at - one.start)) if near else None
 
     def done(self, *kinds: str) -> list[Event]:
         return [event for event in self.tried(*kinds) if event.outcome == DONE]
@@ -166,7 +166,7 @@ class Evidence:
                          if back.kind == "switch back"]
         self.own_starts = list(self.log(OWN_START))
         for at, line in self.own_starts:
-            if (task := self.task_called(line[1])) and (one := task.started_at(at, line[2])):
+            if (named := self.task_called(line[1])) and (one := named.started_at(at, line[2])):
                 one.by_slurm = True
 
     @cached_property

@@ -87,8 +87,8 @@ class Spoiler:
 
     def away(self, began: float, ended: float) -> "Spoiler":
         """The plugin is, between these times after its start."""
-        for kind, after in ("switch", began), ("switch back", ended):
-            self.add("outages", Outage(kind, *[self.end.start + after] * 3))
+        for kind, at in ("switch", self.end.start + began), ("switch back", self.end.start + ended):
+            self.add("outages", Outage(kind, at, at, at))
         return self
 
     def listed(self, state: str, partition: str, excluded: str = "") -> "Spoiler":
@@ -103,7 +103,8 @@ class Spoiler:
         self.add("log/ends", f"JobId=0 Name=victim JobState=PREEMPTED Partition={partition} "
                  f"NodeList={node} TimeLimit=5 ProcCnt=1 " + " ".join(
                      f"{key}Time={stamp(self.end.start)}" for key in ("Submit", "Start", "End")))
-        return self.log(f"preempted JobId=0 has been requeued to reclaim resources for JobId={self.end.id}")
+        return self.log("preempted JobId=0 has been requeued to reclaim resources for "
+                        f"JobId={self.end.id}")
 
     def at_home(self) -> "Spoiler":
         self.pick(guest=False)
@@ -224,7 +225,8 @@ CASES: list[Case] = [
                                               s.end.start + 2, "State=DRAIN"))),
     ("route", lambda s: s.lent("island", "phys-1").on_node("chem-1")),
     ("route", lambda s: s.lent("warm", "phys-1").moved_to("phys")),
-    ("route", lambda s: s.lent("warm", "phys-1").submitted_as(s.task.job._replace(homes=["warm", "phys"]))),
+    ("route", lambda s: s.lent("warm", "phys-1").submitted_as(
+        s.task.job._replace(homes=["warm", "phys"]))),
     ("route", lambda s: s.lent("warm", "phys-1", "preempt").add("events", Event(
         "closure", "phys", s.end.start - 2, s.end.start + 2, "State=DRAIN"))),
     ("right", lambda s: s.lent("warm", "phys-1").submitted_as(s.task.job._replace(qos="high"))),
