@@ -7,6 +7,7 @@ import signal
 import struct
 import time
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 import campus
 from races import Races
@@ -182,8 +183,6 @@ class Faults:
         outages, count = [self.crash, self.reconfigure, self.restart, self.switch], 0
         races = [self.races.cancel_in_mid_requeue, self.races.restart_node_in_mid_requeue,
                  *[self.races.list_steps_without_pause] * 2]
-        # A switch is also a restart.
-        yield from self.random.sample([self.crash, self.reconfigure, self.switch], 3)
         while True:
             self.stage.steady = self.stage.progress >= 0.5
             due = not self.stage.steady and (
@@ -194,11 +193,12 @@ class Faults:
             yield fault
 
     def break_things(self, jobs: int) -> None:
-        for fault in self.sequence(jobs):
-            # However short a run is, it has a switch.
-            owed = all(outage.kind != "switch" for outage in self.stage.outages)
-            if self.stage.over.wait(self.random.uniform(1, 3) * SLOWDOWN) and not (
-                    owed and self.stage.progress == 1):
+        # Every round has these, however short it is. A switch is also a restart.
+        owed = [self.crash, self.reconfigure, self.switch]
+        self.random.shuffle(owed)
+        for turn, fault in enumerate(chain(owed, self.sequence(jobs))):
+            if self.stage.over.wait(self.random.uniform(1, 3) * SLOWDOWN) and (
+                    turn >= len(owed) or self.stage.progress < 1):
                 return
             self.cluster.manage("status")
             fault()

@@ -93,6 +93,12 @@ class Users:
         home, user = self.random.choice([("phys", "games"), ("phys", "games"), ("chem", "man")])
         return [PLAIN._replace(user=user, homes=[home], cpus=8, tasks=campus.PARTITIONS[home].nodes)]
 
+    def invent_rush(self) -> list[Submission]:
+        """Overfills two donors, so that even a short and slow run has guests of both kinds."""
+        hot = PLAIN._replace(homes=["hot"])
+        return [hot._replace(cpus=24, tasks=2, seconds=3, opted_out=True), *[hot] * 8,
+                PLAIN._replace(cpus=4, tasks=10, seconds=1.5)]
+
     def invent_next(self, most_tasks: int) -> list[Submission]:
         scenes = {self.invent_hole: 15, self.invent_turn: 6, self.invent_crowd: 10,
                   self.invent_recall: 20, list: 949}
@@ -139,9 +145,10 @@ class Users:
             if stage.backlog >= BACKLOG:
                 time.sleep(0.1)
                 continue
-            for job in filter(self.try_to_submit, self.invent_next(left)):
+            jobs = self.invent_rush() if stage.calm and left == count else self.invent_next(left)
+            for job in filter(self.try_to_submit, jobs):
                 left -= job.tasks
                 stage.backlog += job.tasks
                 stage.progress = 1 - left / count
                 # Even a short run lasts long enough for each kind of fault.
-                time.sleep(20 * job.tasks / count if count < 1000 and not stage.calm else 0)
+                time.sleep(16 * job.tasks / count if count < 1000 and not stage.calm else 0)
