@@ -30,6 +30,7 @@ def new_homes(job: Submission) -> list[str]:
 class Meddler:
     def __init__(self, stage: Stage, seed: int) -> None:
         self.stage, self.random = stage, random.Random(f"{seed}/meddler")
+        self.seen_guests: set[tuple[str, str]] = set()
 
     def cancel(self, entry: Entry, *user: str) -> None:
         # Only with -v does scancel say that the job had ended.
@@ -82,6 +83,14 @@ class Meddler:
             elif entry.is_held and (entry.task in ours or stage.submissions[entry.name].held):
                 stage.act("release", entry.task, *release)
 
+    def ask_for_recall(self, running: list[Entry]) -> None:
+        """Above all of a guest that has run before, so that some reach the limit on recalls."""
+        for entry in running:
+            if entry.partition == campus.GUESTS and (entry.task, entry.start) not in self.seen_guests:
+                self.seen_guests.add((entry.task, entry.start))
+                if entry.restarts != "0" or self.random.random() < 0.04:
+                    self.stage.recaller = campus.owner(entry.node)
+
     def meddle(self) -> None:
         stage = self.stage
         for turn in itertools.count(1):
@@ -93,6 +102,7 @@ class Meddler:
                 self.tend(queue, seen)
                 continue
             running = [entry for entry in queue if entry.state == "RUNNING"]
+            self.ask_for_recall(running)
             # With no guests, as under --stock, as many jobs are requeued at home.
             guests = [entry for entry in running if "spillway:" in entry.comment] or running
             if guests and (stage.calm or self.random.random() < 0.4):

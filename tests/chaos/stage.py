@@ -30,6 +30,8 @@ class Stage:
         # The tasks and starts of the jobs that were seen to run with an AccrueTime.
         self.accrued: set[tuple[str, int]] = set()
         self.backlog = 0
+        # The owner that is to want its nodes back next, if any.
+        self.recaller = ""
         # The share of the round's jobs that have been submitted.
         self.progress = 0.0
         self.calm = False

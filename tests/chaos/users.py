@@ -90,8 +90,9 @@ class Users:
                 PLAIN._replace(homes=homes, cpus=4, memory=100, tasks=6, seconds=2)]
 
     def invent_recall(self) -> list[Submission]:
-        home, user = self.random.choice([("phys", "games"), ("phys", "games"), ("chem", "man")])
-        return [PLAIN._replace(user=user, homes=[home], cpus=8, tasks=campus.PARTITIONS[home].nodes)]
+        home, self.stage.recaller = self.stage.recaller or self.random.choice(campus.OWNERS), ""
+        return [PLAIN._replace(user="games" if home == "phys" else "man", homes=[home], cpus=8,
+                               tasks=campus.PARTITIONS[home].nodes)]
 
     def invent_rush(self) -> list[Submission]:
         """Overfills two donors, so that even a short and slow run has guests of both kinds."""
@@ -101,8 +102,9 @@ class Users:
 
     def invent_next(self, most_tasks: int) -> list[Submission]:
         scenes = {self.invent_hole: 15, self.invent_turn: 6, self.invent_crowd: 10,
-                  self.invent_recall: 20, list: 949}
-        jobs = self.random.choices(list(scenes), list(scenes.values()))[0]()
+                  self.invent_recall: 10, list: 959}
+        jobs = (self.invent_recall() if self.stage.recaller else
+                self.random.choices(list(scenes), list(scenes.values()))[0]())
         fits = 0 < sum(job.tasks for job in jobs) <= most_tasks
         return jobs if fits else [self.invent_valid(most_tasks)]
 
@@ -142,7 +144,7 @@ class Users:
     def submit(self, count: int) -> None:
         stage, left = self.stage, count
         while left and not stage.over.is_set():
-            if stage.backlog >= BACKLOG:
+            if stage.backlog >= BACKLOG and not stage.recaller:
                 time.sleep(0.1)
                 continue
             jobs = self.invent_rush() if stage.calm and left == count else self.invent_next(left)
