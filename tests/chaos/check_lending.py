@@ -11,7 +11,8 @@ from records import End, Listed, Listing, task_name
 
 def recalls(task: Task, evidence: Evidence) -> Iterator[End]:
     for one in task.allocations:
-        if one.partition == campus.GUESTS and evidence.is_guest(task, one):
+        if one.partition == campus.GUESTS and evidence.is_guest(task, one) and (
+                not evidence.went_unmarked(one)):
             yield from (end for end in one.ends if end.state == "PREEMPTED")
 
 
@@ -72,11 +73,13 @@ def count_paths(evidence: Evidence) -> dict[str, int]:
     return {
         "through the guest partition": sum(one.partition == campus.GUESTS for _, one in starts),
         "from a list": sum(len(task.job.homes) > 1 for task, _ in starts),
-        "queued to preempt": queued["preempt"],
-        "queued for patience": queued["patience"],
+        "started by Slurm to preempt": queued["preempt"],
+        "started by Slurm for patience": queued["patience"],
         "of those for over half a node": sum(
             "patience" in one.queued_as and task.job.cpus > campus.PARTITIONS[one.partition].cpus / 2
             for task, one in starts),
+        "undone before they were marked": sum(
+            evidence.went_unmarked(one) and bool(one.row and one.row.End.isdigit()) for _, one in starts),
         "preemptions by guests": sum(
             not any(campus.outranks(home, *place) for place in places for home in homes)
             for at, line, places in preemptions(evidence)

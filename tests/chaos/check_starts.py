@@ -100,7 +100,8 @@ class Start:
 
     def check_markers(self, home: str) -> Findings:
         wanted, run = "" if home == self.partition else home, self.allocation.run
-        if self.row and self.row.End.isdigit() and marked_home(self.row.AdminComment) != wanted:
+        if (self.row and self.row.End.isdigit() and marked_home(self.row.AdminComment) != wanted
+                and not self.evidence.went_unmarked(self.allocation)):
             yield self.found("marker", f"its home is {home}, and it has '{self.row.AdminComment}'")
         if self.row and self.row.AdminComment == NOTE and not self.may_have_note():
             yield self.found("marker", "it has a note that the job no longer had")

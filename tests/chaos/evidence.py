@@ -20,6 +20,8 @@ Files = dict[str, str]
 LATE_SECONDS = 7
 # Slurm's own schedulers can be this far ahead of a plugin that has just been loaded.
 LOADING_SECONDS = 2
+# Spillway has marked a guest that Slurm started within this time.
+BOOKING_SECONDS = 3
 OWN_START = r"(?:sched: Allocate|Started) JobId=(\S+).*(?: in |Partition=)(\w+)"
 
 
@@ -195,6 +197,12 @@ class Evidence:
     def is_guest(self, task: Task, one: Allocation) -> bool:
         """Whether it is Spillway's doing that it started there."""
         return one.partition not in self.homes_at(task, one) and not self.was_left(task, one)
+
+    def went_unmarked(self, one: Allocation) -> bool:
+        """Whether a guest's row has no comment, as Slurm's start of it was undone at once."""
+        return bool(one.by_slurm and one.row and not one.row.AdminComment and (
+            any(end.state in REQUEUED and end.end - one.start < BOOKING_SECONDS for end in one.ends)
+            or self.may_forget(one.start, one.start + 1)))
 
     def was_left(self, task: Task, one: Allocation) -> bool:
         return one.by_slurm and self.is_left_in(one.partition, task, one.start)

@@ -247,6 +247,9 @@ CASES: list[Case] = [
     ("marker", lambda s: s.edit("accounting", "spillway:from=", "")),
     ("marker", lambda s: s.at_home().edit("accounting", r"\n", "spillway:from=hot\n")),
     ("marker", lambda s: s.at_home().edit("accounting", r"\n", f"{NOTE}\n")),
+    ("marker", lambda s: s.lent("warm", "hall-1", "patience").edit("accounting", "spillway:.*", "")),
+    ("marker", lambda s: s.lent("warm", "hall-1").edit("accounting", "spillway:.*", "").edit(
+        "log/ends", "COMPLETED", "PENDING")),
     ("environment", lambda s: s.at_home().told(spillway_from="hot")),
     ("environment", lambda s: s.lent("warm", "phys-1", "preempt").told(
         spillway_queued="preempt,warm,chem,guests,0,")),
