@@ -45,6 +45,7 @@ unit_tests += tests/unit/policies_test
 unit_tests += tests/unit/replay_test
 unit_tests += tests/unit/queue_test
 unit_tests += tests/unit/twin_test
+unit_tests += tests/unit/lending_test
 unit_tests += tests/unit/twin_property_test
 
 check_PROGRAMS += $(unit_tests)

@@ -8,10 +8,14 @@
 #include "contrib/cli/replay/params.h"
 #include "model/partition_rules.h"
 
+#define EIGHT ((node_kind_t){ .size = { 8, 8000, 0 } })
+#define SUBMIT(lab, ...) lab_submit(lab, (lab_job_t){ __VA_ARGS__ })
+
 typedef struct {
 	site_t *site;
 	trace_t *trace;
 	const char *params;
+	guess_t guess;
 } lab_t;
 
 typedef struct {
@@ -26,7 +30,7 @@ typedef struct {
  */
 static inline lab_t lab_new(void)
 {
-	lab_t lab = { site_new(), trace_new(), GROUP };
+	lab_t lab = { site_new(), trace_new(), GROUP, GUESS_LIMIT };
 
 	for (const char *name = "abc"; *name; name++) {
 		site_add_partition(lab.site, (char[]){ *name, 0 });
@@ -87,8 +91,27 @@ static inline replay_result_t *lab_run(const lab_t *lab, const policy_t *policy)
 	return replay_run(&(replay_setup_t){ .trace = lab->trace,
 					     .site = lab->site,
 					     .settings = settings,
-					     .guess = GUESS_LIMIT },
+					     .guess = lab->guess },
 			  policy);
+}
+
+static inline void assert_runs(const lab_t *lab, const policy_t *policy,
+			       const char *want)
+{
+	g_autoptr(replay_result_t) result = lab_run(lab, policy);
+
+	assert_starts(result, lab->trace->jobs->len, want);
+}
+
+/* Why the route from a to b carried nothing, or REASON_NONE. */
+static inline reason_t obstacle_of(const lab_t *lab)
+{
+	g_autoptr(replay_result_t) result = lab_run(lab, &policy_spillway);
+	route_result_t route = g_array_index(result->routes, route_result_t, 0);
+
+	return route.moved	? REASON_NONE
+	       : route.admitted ? route.passing
+				: route.lasting;
 }
 
 #endif

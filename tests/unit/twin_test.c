@@ -1,31 +1,10 @@
 /* Schedules on real nodes that are small enough to work out by hand. */
 #include "tests/unit/small_site.h"
 
-#define EIGHT ((node_kind_t){ .size = { 8, 8000, 0 } })
 #define WITH_GPUS ((node_kind_t){ .size = { 8, 8000, 2 } })
-#define SUBMIT(lab, ...) lab_submit(lab, (lab_job_t){ __VA_ARGS__ })
 
 /* A job gives only what matters to its test. */
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
-static void assert_runs(const lab_t *lab, const policy_t *policy,
-			const char *want)
-{
-	g_autoptr(replay_result_t) result = lab_run(lab, policy);
-
-	assert_starts(result, lab->trace->jobs->len, want);
-}
-
-/* Why the route from a to b carried nothing, or REASON_NONE. */
-static reason_t obstacle_of(const lab_t *lab)
-{
-	g_autoptr(replay_result_t) result = lab_run(lab, &policy_spillway);
-	route_result_t route = g_array_index(result->routes, route_result_t, 0);
-
-	return route.moved	? REASON_NONE
-	       : route.admitted ? route.passing
-				: route.lasting;
-}
 
 /* a is full until 100, b is idle, and then one more job comes to a. */
 static lab_t lab_with_guest(node_kind_t home, node_kind_t receiver,
