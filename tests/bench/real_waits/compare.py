@@ -10,14 +10,15 @@ from pathlib import Path
 from statistics import geometric_mean, mean
 from typing import NamedTuple
 
-from real_waits.recording import (ACCOUNTS, CONF, POLICIES, Outcome, Result, is_complete,
-                                  result_file)
+from real_waits.recording import (ACCOUNTS, CONF, POLICIES, RECALL_POLICIES, Outcome, Result,
+                                  is_complete, policies_of, result_file)
+from real_waits.sites import HOUR
 from sandbox import BUILD, Failure, percentile, say
 
 Figures = dict[str, float]
 ByPolicy = dict[str, Figures]
 
-FIGURES = ("wait_mean", "wait_p95", "wait_max", "moved_share")
+FIGURES = ("wait_mean", "wait_p95", "wait_max", "moved_share", "recalls", "lost_work")
 
 
 class Comparison(NamedTuple):
@@ -34,12 +35,14 @@ def real_figures(jobs: list[Outcome]) -> Figures:
     waits = [job["wait"] for job in jobs]
     return {"wait_mean": mean(waits), "wait_p95": percentile(waits, 0.95), "wait_max": max(waits),
             "moved_share": mean(job["partition"] != job["home"] for job in jobs),
-            "restarts": sum(job["restarts"] for job in jobs)}
+            "restarts": sum(job["restarts"] for job in jobs),
+            "lost_work": sum(job.get("lost_work", 0) for job in jobs)}
 
 
 def replayed_figures(folder: Path, history: str) -> ByPolicy:
     accounts = ["--accounts", ACCOUNTS] * (folder / ACCOUNTS).exists()
-    done = subprocess.run([BUILD / "spillway", "replay", history, "--conf", CONF, *accounts, "--json"],
+    done = subprocess.run([BUILD / "spillway", "replay", history, "--conf", CONF, *accounts, "--json",
+                           "--policy", ",".join(policies_of(folder))],
                           cwd=folder, capture_output=True, text=True)
     if done.returncode:
         raise Failure(f"{folder}: {done.stderr.strip()}")
@@ -49,7 +52,7 @@ def replayed_figures(folder: Path, history: str) -> ByPolicy:
 
 def compare_stretch(folder: Path, options: argparse.Namespace) -> Comparison:
     results: dict[str, Result] = {policy: json.loads(result_file(folder, policy).read_text())
-                                  for policy in POLICIES}
+                                  for policy in policies_of(folder)}
     return Comparison(folder.name, results,
                       {policy: real_figures(result["jobs"]) for policy, result in results.items()},
                       {} if options.real_only else replayed_figures(folder, options.history))
@@ -115,6 +118,16 @@ def stretch_row(stretch: Comparison, policy: str) -> dict[str, str]:
                   "backfill": f"{overheads['backfill_cycle']:.1f}", "faults": str(overheads["faults"])}
 
 
+def recall_row(stretch: Comparison, policy: str) -> dict[str, str]:
+    real, overheads = stretch.real[policy], stretch.results[policy]["overheads"]
+    row = {"stretch": stretch.name, "policy": policy, "real wait": f"{real['wait_mean']:.0f}",
+           "recalls": f"{real['restarts']:.0f}", "lost CPU hours": f"{real['lost_work'] / HOUR:.1f}"}
+    if replay := stretch.replay.get(policy):
+        row |= {"replayed": f"{replay['wait_mean']:.0f}", "its recalls": f"{replay['recalls']:.0f}",
+                "its lost": f"{replay['lost_work'] / HOUR:.1f}"}
+    return row | {"overrun": f"{overheads['overrun']:.1f}", "faults": str(overheads["faults"])}
+
+
 def summary_rows(summaries: dict[str, dict[str, Figures]]) -> list[dict[str, str]]:
     lines = [
         *((f"replayed over real, {policy}", "replay_over_real", policy) for policy in POLICIES),
@@ -156,17 +169,26 @@ def complete_folders(out: Path) -> list[Path]:
     return folders
 
 
+def summaries_of(stretches: list[Comparison]) -> dict[str, dict[str, Figures]]:
+    kinds = {kind: summarise([stretch for stretch in stretches if stretch.kind() == kind])
+             for kind in dict.fromkeys(stretch.kind() for stretch in stretches)}
+    return {"all": summarise(stretches)} | kinds if stretches else {}
+
+
 def compare(options: argparse.Namespace) -> None:
     stretches = [compare_stretch(folder, options) for folder in complete_folders(options.out)]
-    summaries = {"all": summarise(stretches)} | {
-        kind: summarise([stretch for stretch in stretches if stretch.kind() == kind])
-        for kind in dict.fromkeys(stretch.kind() for stretch in stretches)}
+    with_multi = [stretch for stretch in stretches if "multi" in stretch.real]
+    summaries = summaries_of(with_multi)
     if options.json:
         print(json.dumps({"summaries": summaries, "stretches": [
             {"name": stretch.name, "log": stretch.results["none"]["log"], "real": stretch.real,
              "replay": stretch.replay,
              "overheads": {policy: result["overheads"] for policy, result in stretch.results.items()}}
             for stretch in stretches]}, indent=2))
-    else:
-        rows = [stretch_row(stretch, policy) for stretch in stretches for policy in POLICIES]
-        print(*map(layout, (rows, summary_rows(summaries), light_user_rows(summaries))), sep="\n\n")
+        return
+    tables = [[stretch_row(stretch, policy) for stretch in with_multi for policy in POLICIES]]
+    if summaries:
+        tables += [summary_rows(summaries), light_user_rows(summaries)]
+    tables.append([recall_row(stretch, policy) for stretch in stretches if stretch not in with_multi
+                   for policy in RECALL_POLICIES])
+    print(*(layout(rows) for rows in tables if rows), sep="\n\n")

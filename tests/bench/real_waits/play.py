@@ -101,6 +101,8 @@ def request_words(job: Job) -> list[str]:
 
 def partitions_of(job: Job, play: Play) -> list[str]:
     others = play.stretch.site.receivers.get(job.home.name, []) if play.policy == "multi" else []
+    if play.policy == "scavenger" and job.home.name in play.stretch.site.receivers:
+        return [job.home.name, "scavenger"]
     return [job.home.name, *(other.name for other in others if other.can_run(job.request))]
 
 

@@ -13,8 +13,8 @@ from statistics import mean
 
 from real_waits.listing import Row, elapsed, ended, table
 from real_waits.play import Play, Stopped, play_jobs, sandbox_options
-from real_waits.recording import (ACCOUNTS, CONF, FIRST_SUBMITS, HISTORY, POLICIES, Outcome,
-                                  Overheads, Result, is_complete, result_file)
+from real_waits.recording import (ACCOUNTS, CONF, FIRST_SUBMITS, HISTORY, Outcome, Overheads,
+                                  Result, is_complete, policies_of, result_file)
 from real_waits.stretch import Job, Stretch, find_logs, make_stretch
 from sandbox import Failure, Sandbox, sandbox, say
 
@@ -45,6 +45,7 @@ def outcome_of(job: Job, runs: list[Row]) -> Outcome:
     return {"user": job.user, "home": job.home.name, "cpus": job.request.cpus, "run": job.run,
             "submit": submit, "start": start, "end": int(last["End"]),
             "partition": last["Partition"], "restarts": len(earlier),
+            "lost_work": job.request.cpus * sum(map(elapsed, earlier)),
             "wait": start - submit - sum(map(elapsed, earlier))}
 
 
@@ -99,12 +100,12 @@ def record_stretch(stretch: Stretch, options: argparse.Namespace, stopping: thre
         return
     folder, began = options.out / stretch.name, time.monotonic()
     folder.mkdir(parents=True, exist_ok=True)
-    for policy in POLICIES:
+    for policy in policies_of(folder):
         result_file(folder, policy).unlink(missing_ok=True)
     say(f"{stretch.name}: {len(stretch.jobs)} jobs of {stretch.log.name}, whose mean run is "
         f"{mean(job.run for job in stretch.jobs):.0f} s")
-    with ThreadPoolExecutor(len(POLICIES)) as pool:
-        for policy in POLICIES:
+    with ThreadPoolExecutor(len(policies_of(folder))) as pool:
+        for policy in policies_of(folder):
             pool.submit(record_policy, folder, Play(stretch, policy, options.rate,
                                                     60 * options.minutes, options.params, stopping))
     if is_complete(folder):

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TypedDict
 
 POLICIES = ("none", "multi", "spillway")
+RECALL_POLICIES = ("none", "scavenger", "spillway")
 CONF, ACCOUNTS = "slurm.conf", "accounts.psv"
 HISTORY, FIRST_SUBMITS = "history.psv", "first-submits.psv"
 
@@ -30,6 +31,7 @@ class Outcome(TypedDict):
     end: int
     partition: str
     restarts: int
+    lost_work: int  # the CPU seconds of its earlier runs
     wait: int
 
 
@@ -50,5 +52,9 @@ def result_file(folder: Path, policy: str) -> Path:
     return folder / f"{policy}.json"
 
 
+def policies_of(folder: Path) -> tuple[str, ...]:
+    return RECALL_POLICIES if folder.name.startswith("recall-") else POLICIES
+
+
 def is_complete(folder: Path) -> bool:
-    return all(result_file(folder, policy).exists() for policy in POLICIES)
+    return all(result_file(folder, policy).exists() for policy in policies_of(folder))

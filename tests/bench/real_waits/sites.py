@@ -53,6 +53,7 @@ class Demand(NamedTuple):
     one_node: bool = False
     logins: tuple[int, ...] = (0,)  # indexes in the sandbox's users
     account: str = ""  # if not the user's own
+    source: int | None = None  # the log's partition, from 0, if not all of them
 
 
 class Site(NamedTuple):
@@ -63,6 +64,7 @@ class Site(NamedTuple):
     has_accounts: bool = False
     qos_limits: tuple[tuple[str, str], ...] = ()
     late_lines: tuple[str, ...] = ()  # of slurm.conf; they name accounts or QOSs
+    log: str = ""  # the scenario that it needs, if any
 
 
 def site_of_groups(*groups: Demand) -> Site:
@@ -120,5 +122,21 @@ def campus(_seed: int) -> Site:
                 late_lines=tuple(line for line in lines if " QOS=" in line))
 
 
+def recall(_seed: int) -> Site:
+    homes = [Partition(f"p{i}", 3, 8) for i in range(1, 5)]
+    nodes = ",".join(f"{owner.name}-[1-{owner.nodes}]" for owner in homes[1:])
+    low_tier = f"Nodes={nodes} PriorityTier=1 PreemptMode=REQUEUE"
+    options = (*(f"{home.sandbox_option()} PriorityTier=2 PreemptMode=OFF" for home in homes),
+               "PreemptType=preempt/partition_prio", "PreemptMode=REQUEUE",
+               f"PartitionName=scavenger {low_tier}", f"PartitionName=guests {low_tier} State=DRAIN")
+    # The shares of the jobs and the loads are the scenario's own.
+    demands = tuple(Demand((home,), share, load, source=i) for i, (home, share, load) in enumerate(
+        zip(homes, (0.46, 0.23, 0.21, 0.1), (1.36, 0.45, 0.38, 0.4))))
+    return Site(options, demands,
+                "spillway_routes=p1>p2+p3+p4,spillway_via=guests,spillway_allow=preemptible",
+                {"p1": homes[1:]}, has_accounts=True, log="hpc2n-skew")
+
+
+BALANCING_KINDS = ("plain", "gpu", "fair-share", "campus")
 KINDS: dict[str, Callable[[int], Site]] = {
-    "plain": plain, "gpu": gpu, "fair-share": fair_share, "campus": campus}
+    "plain": plain, "gpu": gpu, "fair-share": fair_share, "campus": campus, "recall": recall}

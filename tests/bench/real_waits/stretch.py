@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from real_waits.sites import KINDS, Demand, Partition, Request, Site
+from real_waits.sites import BALANCING_KINDS, KINDS, Demand, Partition, Request, Site
 from sandbox import Failure, say
 
 SHORTEST_RUN, DAY = 60, 86400
@@ -179,15 +179,25 @@ def find_logs(folder: Path) -> list[Path]:
     return logs
 
 
+def choose_log(kind: str, seed: int, site: Site, logs: list[Path]) -> Path:
+    if not site.log:
+        return logs[((seed - 1) * len(BALANCING_KINDS) + BALANCING_KINDS.index(kind)) % len(logs)]
+    for path in logs:
+        if path.name.partition(".")[0] == site.log:
+            return path
+    raise Failure(f"the kind {kind} needs the scenario {site.log}")
+
+
 def make_stretch(kind: str, seed: int, logs: list[Path], count: int, seconds: int) -> Stretch:
     """About count jobs that arrive in the first half of the time, and start within it all."""
     name, site = f"{kind}-{seed}", KINDS[kind](seed)
-    path = logs[((seed - 1) * len(KINDS) + list(KINDS).index(kind)) % len(logs)]
+    path = choose_log(kind, seed, site, logs)
     log, chance, jobs = read_log(path), random.Random(name), []
-    if len(log) < count:
-        raise Failure(f"{path} has only {len(log)} usable jobs")
     for demand in site.demands:
-        drawn, flaws = draw_jobs(log, max(1, round(count * demand.share)), demand, seconds / 2, chance)
+        own = [job for job in log if demand.source in (None, job.partition)]
+        if len(own) < count:
+            raise Failure(f"{path} has only {len(own)} usable jobs")
+        drawn, flaws = draw_jobs(own, max(1, round(count * demand.share)), demand, seconds / 2, chance)
         if flaws:
             say(f"{name}: the best stretch for {demand.homes[0].name} has {', '.join(flaws)}")
         jobs += drawn
