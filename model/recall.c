@@ -12,11 +12,20 @@ int recall_withheld(const waiting_job_t *job)
 	return job->recalls >= MOST_RECALLS ? ALLOW_PREEMPTIBLE : 0;
 }
 
+/* Owners who have been quiet for as long as it runs may well stay so. */
+static bool are_owners_quiet(const partition_view_t *receiver,
+			     const waiting_job_t *job, double now)
+{
+	return receiver->last_submitted == 0 ||
+	       now - receiver->last_submitted > job->predicted;
+}
+
 reason_t recall_objection(const partition_view_t *receiver,
 			  const waiting_job_t *job, double now)
 {
-	if (!receiver->recalls || recall_horizon(job) <= LONG_RUN ||
-	    now - receiver->last_submitted > job->predicted)
+	if (!receiver->recalls || recall_withheld(job) ||
+	    recall_horizon(job) <= LONG_RUN ||
+	    are_owners_quiet(receiver, job, now))
 		return REASON_NONE;
 	return resources_level(resources_add(receiver->allocated, job->need),
 			       receiver->capacity) > LONG_RUN_LEVEL
