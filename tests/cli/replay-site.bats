@@ -151,3 +151,37 @@ why() {
 	burst 12 normal cpu=8,mem=8G,node=1
 	on campus --policy none,multi --json | json_holds '.params == null'
 }
+
+@test "recall can be tried beside a scavenger with no slurm.conf" {
+	burst 2 a cpu=4
+	burst 1 b cpu=4
+	for via in '' ,spillway_via=guests; do
+		run -0 --separate-stderr spillway replay jobs.psv --partitions a=4,b=4 --json \
+			--policy scavenger,spillway --params "spillway_routes=a>b,spillway_allow=preemptible$via"
+		[[ -z $stderr ]]
+		json_holds '(.policies | length == 2 and
+			all(.recalls == 1 and .lost_work == 4 and .partitions[1].wait_max == 0)) and
+			any(.cluster.notes[]; contains("guest partition"))' <<<"$output"
+	done
+	spillway replay jobs.psv --partitions a=4,b=4 --policy scavenger --html out.html |
+		grep -E '^scavenger +1 +1 +0 +0.0%$'
+	grep -F 'Lost CPU hours' out.html
+}
+
+@test "guests enter a closed partition by a drained one of slurm.conf" {
+	burst 8 normal cpu=8,mem=8G,node=1
+	local options=(--conf site.conf --policy spillway --json --params
+		'spillway_routes=normal>physics,spillway_via=guests,spillway_allow=preemptible')
+	cp "$data/sites/campus.conf" site.conf
+	echo 'PartitionName=guests Nodes=ph1,ch1 State=DRAIN PriorityTier=2 PreemptMode=REQUEUE' >>site.conf
+	spillway replay jobs.psv "${options[@]}" | json_holds '[.policies[0].partitions[] |
+		select(.lent_share > 0).name] == ["physics"]'
+	sed -i s/State=DRAIN/State=DOWN/ site.conf
+	spillway replay jobs.psv "${options[@]}" | json_holds "$(why normal physics) == \"guest_partition\""
+}
+
+@test "a job that named several partitions waits in each, and has not moved" {
+	burst 2 a,b cpu=4
+	spillway replay jobs.psv --partitions a=4,b=4 --policy none --json |
+		json_holds '.policies[0] | .wait_max == 0 and .moved_share == 0'
+}

@@ -30,6 +30,7 @@ unit_tests += tests/unit/host_list_test
 unit_tests += tests/unit/site_history_test
 unit_tests += tests/unit/dispatchers_test
 unit_tests += tests/unit/rule_test
+unit_tests += tests/unit/patience_test
 unit_tests += tests/unit/predictor_test
 unit_tests += tests/unit/comment_test
 unit_tests += tests/unit/end_windows_test

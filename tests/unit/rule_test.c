@@ -476,6 +476,107 @@ the_t2_in_force_is_the_one_that_jobs_move_by(void **state G_GNUC_UNUSED)
 		     0);
 }
 
+static void a_job_with_several_homes_counts_in_part(void **state G_GNUC_UNUSED)
+{
+	set_up("");
+	submit(A, 4, 60)->homes = 2;
+	assert_close(rule_level(&world.views[A]), 1.2, 1e-12);
+	assert_string_equal(pass(), "a0>b");
+	assert_close(world.views[B].allocated.cpus, 4, 0);
+}
+
+static void
+a_job_that_queues_twice_stays_and_counts_as_lent(void **state G_GNUC_UNUSED)
+{
+	set_up("spillway_max_lend=50%");
+	submit(A, 4, 60)->queued_twice = true;
+	submit(A, 2, 60);
+	view_add_incoming(&world.views[B], (resources_t){ .cpus = 4 });
+	assert_string_equal(explain(),
+			    "a0>*:queued_twice a1>b:max_lend a1>c:none");
+	assert_string_equal(pass(), "a1>c");
+}
+
+/* b has no idle node. */
+static reason_t start_or_preempt(void *context G_GNUC_UNUSED,
+				 const move_t *move)
+{
+	if (move->to == B && move->way == WAY_START)
+		return REASON_NO_NODES;
+	note(move, move->way == WAY_PREEMPT ? "!" : "");
+	return REASON_NONE;
+}
+
+static void idle_room_goes_before_preemption(void **state G_GNUC_UNUSED)
+{
+	set_up("spillway_allow=preempt");
+	world.views[B].preemptable.cpus = 10;
+	world.views[C].allocated.cpus = 6;
+	for (int i = 0; i < 5; i++)
+		submit(A, 4, 60);
+	world.log[0] = '\0';
+	assert_int_equal(rule_pass(world.rule, world.views, NOW,
+				   &(rule_host_t){ .start = start_or_preempt }),
+			 3);
+	assert_string_equal(world.log, "a0>c a1>b! a2>b!");
+	assert_close(world.views[B].incoming.cpus, 8, 0);
+	assert_close(world.views[B].allocated.cpus, 0, 0);
+}
+
+/* It would fill b, whose owners preempt guests and have just submitted. */
+static waiting_job_t *submit_long_guest(void)
+{
+	waiting_job_t *job;
+
+	set_up("spillway_allow=preemptible");
+	world.views[C].up = false;
+	world.views[B].recalls = true;
+	world.views[B].last_submitted = NOW - 60;
+	job = submit(A, 10, 86400);
+	job->limit = INFINITY;
+	job->informed = true;
+	return job;
+}
+
+static void a_long_guest_leaves_room_for_busy_owners(void **state G_GNUC_UNUSED)
+{
+	submit_long_guest();
+	assert_string_equal(explain(), "a0>b:wanted_back a0>c:receiver_down");
+	submit_long_guest()->need.cpus = 7;
+	assert_string_equal(pass(), "a0>b");
+	submit_long_guest()->predicted = 3600;
+	assert_string_equal(pass(), "a0>b");
+	submit_long_guest();
+	world.views[B].last_submitted = NOW - 2 * 86400;
+	assert_string_equal(pass(), "a0>b");
+}
+
+static void a_guest_is_let_in_while_nothing_is_known(void **state G_GNUC_UNUSED)
+{
+	submit_long_guest()->informed = false;
+	assert_string_equal(pass(), "a0>b");
+	submit_long_guest()->predicted = 2 * NOW;
+	world.views[B].last_submitted = 0;
+	assert_string_equal(pass(), "a0>b");
+}
+
+static void no_job_is_recalled_a_third_time(void **state G_GNUC_UNUSED)
+{
+	waiting_job_t *job = submit_long_guest();
+
+	job->recalls = 2;
+	world.answers[B] = REASON_PREEMPTIBLE;
+	assert_string_equal(pass(), "");
+	/* If nothing can preempt it there, the owners' habits do not matter. */
+	world.answers[B] = REASON_NONE;
+	assert_string_equal(pass(), "a0>b");
+	job = submit_long_guest();
+	job->recalls = 1;
+	job->predicted = 60;
+	world.answers[B] = REASON_PREEMPTIBLE;
+	assert_string_equal(pass(), "a0>b");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -512,6 +613,13 @@ int main(void)
 		cmocka_unit_test(the_t2_in_force_is_the_one_that_jobs_move_by),
 		cmocka_unit_test(a_pass_stops_when_the_host_is_exhausted),
 		cmocka_unit_test(a_deep_queue_is_not_offered_job_by_job),
+		cmocka_unit_test(a_job_with_several_homes_counts_in_part),
+		cmocka_unit_test(
+			a_job_that_queues_twice_stays_and_counts_as_lent),
+		cmocka_unit_test(idle_room_goes_before_preemption),
+		cmocka_unit_test(a_long_guest_leaves_room_for_busy_owners),
+		cmocka_unit_test(a_guest_is_let_in_while_nothing_is_known),
+		cmocka_unit_test(no_job_is_recalled_a_third_time),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

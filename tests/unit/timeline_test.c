@@ -246,12 +246,29 @@ a_job_waits_for_as_many_guests_as_it_needs(void **state G_GNUC_UNUSED)
 
 #define test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+static void
+a_job_that_can_recall_wants_nodes_but_keeps_none(void **state G_GNUC_UNUSED)
+{
+	small_job_t owner = planned_on(1, IN(100)),
+		    other = planned_on(2, IN(200));
+
+	owner.waiter.can_recall = true;
+	assert_true(open_timeline(&cluster));
+	enter(&cluster, &owner);
+	enter(&cluster, &other);
+	assert_needed(NEVER, IN(200), NEVER);
+	assert_int_equal(timeline_wanted(cluster.timeline, 0), IN(100));
+	assert_int_equal(timeline_wanted(cluster.timeline, 1), IN(200));
+	assert_int_equal(timeline_wanted(cluster.timeline, 2), NEVER);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		test(a_full_partition_does_not_open),
 		test(the_first_in_line_takes_what_it_needs),
 		test(the_second_may_want_any_node),
+		test(a_job_that_can_recall_wants_nodes_but_keeps_none),
 		test(a_job_that_fits_closes_its_nodes),
 		test(one_that_is_not_plain_closes_all_it_suits),
 		test(the_next_in_line_may_then_go_anywhere),

@@ -302,21 +302,10 @@ static bool is_placed_alike(const site_partition_t *a,
 		 a->memory_per_gpu == b->memory_per_gpu));
 }
 
-/* Slurm would start it on home's own nodes in the other partition's name. */
-static bool competes_with_home(const guest_terms_t *terms, const entry_t *entry,
-			       const ask_t *ask)
+static bool overlap(const zone_partition_t *a, const zone_partition_t *b)
 {
-	const zone_partition_t *home =
-		terms->sim->partitions[entry->partition].nodes;
-	const zone_partition_t *door =
-		terms->sim->partitions[ask->partition].nodes;
-	const node_set_t *nodes =
-		site_partition(terms->site, ask->partition)->tier > entry->tier
-			? &door->nodes
-			: ask->nodes;
-
-	for (int i = 0; door->zone == home->zone && i < nodes->word_count; i++)
-		if (nodes->words[i] & home->nodes.words[i])
+	for (int i = 0; a->zone == b->zone && i < a->nodes.word_count; i++)
+		if (a->nodes.words[i] & b->nodes.words[i])
 			return true;
 	return false;
 }
@@ -346,8 +335,11 @@ reason_t guest_queue_objection(guest_terms_t *terms, const entry_t *entry,
 		return REASON_ISOLATION;
 	if (ask->member->association != entry->member->association)
 		return REASON_ASSOCIATION;
-	if (competes_with_home(terms, entry, ask))
+	if (overlap(terms->sim->partitions[entry->partition].nodes,
+		    terms->sim->partitions[ask->partition].nodes))
 		return REASON_SAME_NODES;
+	if (ask->may_preempt && !(allow & ALLOW_PREEMPT))
+		return REASON_WOULD_PREEMPT;
 	if (guest_is_at_risk(ask, allow))
 		return REASON_PREEMPTIBLE;
 	return terms->site->has_real_nodes
