@@ -116,6 +116,21 @@ static reason_t objection(const case_t *in)
 				job, cluster_settings(cluster, in->home));
 }
 
+static void leave_and_report(job_record_t *job, const second_place_t *place)
+{
+	bool is_guest = second_place_is_taken(job, place);
+
+	second_queue_leave(job, place);
+	/*
+	 * Accounting has heard of its end, but without the marker. Later
+	 * releases have closed the connection by the time that we are unloaded.
+	 */
+	if (is_guest && IS_JOB_FINISHED(job) && acct_db_conn)
+		jobacct_storage_g_job_complete(acct_db_conn, job);
+	last_job_update = time(NULL);
+	schedule_job_save();
+}
+
 static void book_guest(const case_t *in)
 {
 	const partition_t *partitions = in->cluster->layout.partitions;
@@ -123,9 +138,6 @@ static void book_guest(const case_t *in)
 	move_record_t move;
 
 	recall_prepare(job, in->ticket && in->ticket->is_recallable);
-	/* Accounting has heard of its end, but without the marker. */
-	if (IS_JOB_FINISHED(job))
-		jobacct_storage_g_job_complete(acct_db_conn, job);
 	if (!in->ticket || in->home < 0 || in->receiver < 0)
 		return;
 	move = in->ticket->move;
@@ -146,7 +158,7 @@ static void leave(const case_t *in, reason_t reason)
 			     in->ticket->request == request_key(job) &&
 			     second_place_holds(job, &in->place);
 
-	second_queue_leave(job, &in->place);
+	leave_and_report(job, &in->place);
 	if (is_guest)
 		book_guest(in);
 	else
@@ -154,8 +166,6 @@ static void leave(const case_t *in, reason_t reason)
 	if (IS_JOB_PENDING(job) && !is_guest && is_as_checked &&
 	    reason != REASON_OPTED_OUT && reason != REASON_NOT_RUNNABLE)
 		audit_return(job);
-	last_job_update = time(NULL);
-	schedule_job_save();
 }
 
 /* REASON_NONE if the job is to stay as it is. */
@@ -300,9 +310,8 @@ void second_queues_close(second_queues_t *queues, locks_t *locks)
 			continue;
 		if (IS_JOB_PENDING(job))
 			log_unqueue(job, place.receiver, REASON_CHANGED);
-		second_queue_leave(job, &place);
+		leave_and_report(job, &place);
 		xfree(place.text);
-		schedule_job_save();
 	}
 	compat_before_reconfigure(NULL);
 	locks_release(locks);

@@ -24,7 +24,8 @@
 	".gres_bit_step_alloc .gres_cnt_step_alloc "
 /* The select plugin works these out afresh before it reads them. */
 #define BY_A_SELECTION                                                         \
-	"gres_list_req_accum min_gres_cpu min_job_gres_cpu job_resrcs "        \
+	"usable_nodes gres_list_req_accum min_gres_cpu min_job_gres_cpu "      \
+	"job_resrcs "                                                          \
 	".total_gres .total_node_cnt .gres_bit_select .gres_cnt_node_select "
 /* Users may do this between the requeue and the return. */
 #define BY_AN_UPDATE "nice direct_set_prio alloc_sid time_limit time_was_set "

@@ -51,8 +51,12 @@ static void finish_requeue(cached_job_t *entry, job_record_t *job)
 	 * Without this, the guest's run and its next would share a row. Slurm
 	 * drops the bitmap as soon as it tries to start the job again.
 	 */
-	if ((job->node_bitmap || job->batch_host) && job->restart_cnt)
-		batch_requeue_fini(job);
+	if (!(job->node_bitmap || job->batch_host) || !job->restart_cnt)
+		return;
+	/* Backfill may have put its estimate of the next start there. */
+	if (entry->started || job->start_time > job->end_time)
+		job->start_time = entry->started;
+	batch_requeue_fini(job);
 }
 
 /* A failed launch or prolog ends in a requeue too. */

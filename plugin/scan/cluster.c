@@ -119,6 +119,7 @@ void cluster_book_guest(cluster_t *cluster, const move_t *move,
 	job_cache_doubt(entry);
 	if (guest->job_id == entry->job_id) {
 		entry->was_guest = entry->on_nodes = true;
+		entry->started = guest->start_time;
 		entry->partition = layout_index_of(&cluster->layout,
 						   guest->part_ptr, move->to);
 	}

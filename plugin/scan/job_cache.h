@@ -29,6 +29,7 @@ typedef struct {
 	uint32_t job_id;
 	uint32_t user;
 	uint32_t priority;
+	uint32_t started; /* as a guest, or 0 */
 	brief_t demand;
 	int first_node;
 	int16_t partition;
@@ -128,6 +129,7 @@ static inline void job_cache_forget_move(cached_job_t *entry)
 {
 	entry->was_guest = entry->moved_by_hand = entry->preempted = false;
 	entry->return_home.was_completing = false;
+	entry->started = 0;
 }
 
 #endif

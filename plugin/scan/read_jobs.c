@@ -64,6 +64,7 @@ static void take_running(const sighting_t *in)
 		count_as_room(in, first);
 	if (!in->is_guest)
 		return;
+	in->entry->started = in->job->start_time;
 	view->lent = resources_add(view->lent, held);
 	*array_push(cluster->guests) = (guest_t){ in->job->job_id, in->home };
 	cluster->census[in->receiver].guests_in++;
