@@ -21,6 +21,7 @@ model_libmodel_la_SOURCES += model/predictor.c model/predictor.h
 model_libmodel_la_SOURCES += model/access_lists.c model/access_lists.h
 model_libmodel_la_SOURCES += model/learning.c model/learning.h
 model_libmodel_la_SOURCES += model/partition_rules.h
+model_libmodel_la_SOURCES += model/partition_view.h
 model_libmodel_la_SOURCES += model/preemption.c model/preemption.h
 model_libmodel_la_SOURCES += model/reason.c model/reason.h
 model_libmodel_la_SOURCES += model/patience.c model/patience.h

@@ -5,7 +5,8 @@
 #ifndef SPILLWAY_RECALL_H
 #define SPILLWAY_RECALL_H
 
-#include "model/rule.h"
+#include "model/partition_view.h"
+#include "model/reason.h"
 
 /* What of spillway_allow no longer holds for a job that was recalled often. */
 int recall_withheld(const waiting_job_t *job);
