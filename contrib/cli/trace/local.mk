@@ -8,6 +8,7 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/trace/host_list.c contrib/cli/trace
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/input.c contrib/cli/trace/input.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/job_id.c contrib/cli/trace/job_id.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/jobcomp.c contrib/cli/trace/jobcomp.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/trace/open_jobs.c contrib/cli/trace/open_jobs.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/overlap.c contrib/cli/trace/overlap.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/parsable.c contrib/cli/trace/parsable.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/trace/pasted.c contrib/cli/trace/pasted.h

@@ -164,6 +164,8 @@ static void learn_from_repeat(const trace_t *trace, trace_job_t *job,
 	if (known_names(trace_owner(trace, repeat)) >
 	    known_names(trace_owner(trace, job)))
 		job->owner = repeat->owner;
+	if (repeat->state == RUN_PREEMPTED)
+		job->state = RUN_PREEMPTED;
 	if (!job->node_list)
 		job->node_list = repeat->node_list;
 }

@@ -80,12 +80,19 @@ bool reader_add(reader_t *reader, const finished_job_t *job)
 		.needs = job->needs,
 		.owner = job->owner,
 		.node_list = job->node_list,
+		.billing = fmax(job->billing, 0),
+		.state = job->state,
+		.lacks_own_id = job->array && !job->names.number,
 	};
 	if (!find_partition(reader, job->ran_in, &kept.ran_in))
 		return false;
 	kept.home = kept.ran_in;
 	if (job->home && !find_partition(reader, job->home, &kept.home))
 		return false;
+	if (reader->open_jobs &&
+	    open_jobs_note(reader->open_jobs, &kept, job->names,
+			   job->submit - job->held))
+		return true;
 	reader->trace->assumed_limits += job->limit <= 0;
 	g_array_append_val(reader->trace->jobs, kept);
 	if (reader->overlap)

@@ -5,6 +5,7 @@
 #include "contrib/cli/trace/catalog.h"
 #include "contrib/cli/trace/fields.h"
 #include "contrib/cli/trace/input.h"
+#include "contrib/cli/trace/open_jobs.h"
 #include "contrib/cli/trace/overlap.h"
 #include "contrib/cli/trace/queue_column.h"
 #include "contrib/cli/trace/trace.h"
@@ -23,6 +24,7 @@ typedef struct {
 	calendar_t *calendar;
 	char *cluster;		  /* the first that a job named */
 	overlap_t *overlap;	  /* NULL if there can be only one file */
+	open_jobs_t *open_jobs;	  /* NULL if they are skipped */
 	GHashTable *user_aliases; /* see jobcomp_unify_users() */
 	bool has_warned_of_value[FIELD_COUNT], has_warned_of_site_ids;
 
@@ -32,12 +34,14 @@ typedef struct {
 	uint64_t last_plain_id; /* the last that was written without ".0" */
 } reader_t;
 
-/* A job that ran to its end. An unknown wait or limit is negative. */
+/* A job that ran to its end, or an open one. An unknown wait or limit is
+ * negative. */
 typedef struct {
 	uint64_t id;
 	job_names_t names;
 	double held; /* from its submission until submit */
-	double submit, wait, run, limit, cpus;
+	double submit, wait, run, limit, cpus, billing;
+	run_state_t state;
 	uint32_t user, name, array;
 	uint32_t needs, owner, node_list; /* from the catalog */
 	const char *ran_in;

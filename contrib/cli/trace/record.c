@@ -192,6 +192,42 @@ static bool never_ran(const parsed_t *job, double run)
 	       state_is(job, "REVOKED", "RV");
 }
 
+static run_state_t how_it_ended(const parsed_t *job)
+{
+	if (state_is(job, "PREEMPTED", "PR"))
+		return RUN_PREEMPTED;
+	return state_is(job, "REQUEUED", "RQ") || state_is(job, "PENDING", "PD")
+		       ? RUN_REQUEUED
+		       : RUN_ENDED;
+}
+
+static run_state_t run_state(const parsed_t *job, double run)
+{
+	if (is_unfinished(job, run))
+		return job->number[FIELD_START] < 0 ||
+				       state_is(job, "PENDING", "PD")
+			       ? RUN_PENDING
+			       : RUN_GOES_ON;
+	return never_ran(job, run) ? RUN_WITHDRAWN : how_it_ended(job);
+}
+
+/* Returns false for a job that has neither run nor waited, being held. */
+static bool set_open_times(const parsed_t *job, finished_job_t *open)
+{
+	const double *at = job->number;
+
+	open->run = MAX(open->run, 0);
+	if (open->state == RUN_GOES_ON)
+		return true;
+	open->submit = MAX(at[FIELD_SUBMIT], at[FIELD_ELIGIBLE]);
+	open->held = at[FIELD_SUBMIT] < 0 ? 0 : open->submit - at[FIELD_SUBMIT];
+	open->run = 0;
+	open->wait = open->state == RUN_WITHDRAWN
+			     ? MAX(at[FIELD_END] - open->submit, 0)
+			     : -1;
+	return !job->text[FIELD_ELIGIBLE] || at[FIELD_ELIGIBLE] >= 0;
+}
+
 static void set_times(const parsed_t *job, finished_job_t *finished)
 {
 	const double *at = job->number;
@@ -263,7 +299,7 @@ static bool seen_before(reader_t *reader, const record_t *record,
 }
 
 /* Release 0.1.0 left a % in a name as it was. */
-static char *marked_home(const char *comment)
+char *record_marked_home(const char *comment)
 {
 	size_t length;
 	const char *name = comment_find(comment, MARKER_PREFIX, &length);
@@ -279,14 +315,14 @@ static bool add_finished(reader_t *reader, const record_t *record,
 {
 	const char *partition = record->text[FIELD_PARTITION];
 	g_autofree char *ran_in = g_strndup(partition, strcspn(partition, ","));
-	g_autofree char *home = marked_home(record->text[FIELD_COMMENT]);
+	g_autofree char *home = record_marked_home(record->text[FIELD_COMMENT]);
 
 	if (job->submit < 0 || job->run < 0 || job->cpus <= 0 || !*ran_in)
 		return reader_skip(reader, SKIP_INCOMPLETE);
 	if (!reader_check(reader, job) ||
 	    !check_cluster(reader, record->text[FIELD_CLUSTER]))
 		return false;
-	if (seen_before(reader, record, job))
+	if (job->state < RUN_PENDING && seen_before(reader, record, job))
 		return reader_skip(reader, SKIP_DUPLICATE);
 	if (reader->queue.is_partition)
 		queue_column_note(&reader->queue, partition,
@@ -297,6 +333,13 @@ static bool add_finished(reader_t *reader, const record_t *record,
 	job->ran_in = ran_in;
 	job->home = home && *home ? home : NULL;
 	return reader_add(reader, job);
+}
+
+static bool skip_open(reader_t *reader, const finished_job_t *job)
+{
+	return reader_skip(reader, job->state == RUN_WITHDRAWN
+					   ? SKIP_NEVER_RAN
+					   : SKIP_UNFINISHED);
 }
 
 bool record_add(reader_t *reader, const record_t *record)
@@ -312,17 +355,19 @@ bool record_add(reader_t *reader, const record_t *record)
 	    !*record->text[FIELD_PARTITION])
 		return reader_skip(reader, SKIP_INCOMPLETE);
 	finished.run = job_run(&job);
-	if (is_unfinished(&job, finished.run))
-		return reader_skip(reader, SKIP_UNFINISHED);
-	if (never_ran(&job, finished.run))
-		return reader_skip(reader, SKIP_NEVER_RAN);
+	finished.state = run_state(&job, finished.run);
+	if (finished.state >= RUN_PENDING && !reader->open_jobs)
+		return skip_open(reader, &finished);
 	job.allocated = tres_parse(record->text[FIELD_TRES],
 				   record->is_cut[FIELD_TRES]);
 	job.requested = tres_parse(record->text[FIELD_REQUESTED_TRES],
 				   record->is_cut[FIELD_REQUESTED_TRES]);
 	if (!set_cpus(reader, &job, &finished.cpus))
 		return false;
+	finished.billing = job.allocated.billing;
 	set_times(&job, &finished);
+	if (finished.state >= RUN_PENDING && !set_open_times(&job, &finished))
+		return skip_open(reader, &finished);
 	set_identity(reader, &job, &finished);
 	return add_finished(reader, record, &job, &finished);
 }

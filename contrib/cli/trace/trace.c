@@ -19,6 +19,7 @@ trace_t *trace_new(void)
 	trace_t *trace = g_new0(trace_t, 1);
 
 	trace->jobs = g_array_new(false, false, sizeof(trace_job_t));
+	trace->open_jobs = g_array_new(false, false, sizeof(trace_job_t));
 	trace->partitions = g_ptr_array_new_with_free_func(g_free);
 	trace->needs = g_array_set_size(
 		g_array_new(false, true, sizeof(trace_needs_t)), 1);
@@ -37,6 +38,7 @@ void trace_free(trace_t *trace)
 	if (!trace)
 		return;
 	g_array_unref(trace->jobs);
+	g_array_unref(trace->open_jobs);
 	g_ptr_array_unref(trace->partitions);
 	g_array_unref(trace->needs);
 	g_array_unref(trace->owners);

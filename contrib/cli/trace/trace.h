@@ -6,6 +6,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* How a run ended. The last three are only among a trace's open jobs. */
+typedef enum {
+	RUN_ENDED,
+	RUN_PREEMPTED,
+	RUN_REQUEUED,
+	RUN_PENDING,
+	RUN_GOES_ON,
+	RUN_WITHDRAWN /* it left the queue after recorded_wait, and never ran */
+} run_state_t;
+
 typedef struct {
 	uint64_t id;   /* the job's number in the file */
 	double submit; /* when it became eligible */
@@ -20,8 +30,11 @@ typedef struct {
 	/* Indexes in the trace's lists of those. Nothing is known of entry 0.
 	 */
 	uint32_t needs, owner, node_list;
-	uint16_t home;	 /* index in partitions */
-	uint16_t ran_in; /* differs from home for a recorded guest */
+	uint16_t home;	   /* index in partitions */
+	uint16_t ran_in;   /* differs from home for a recorded guest */
+	float billing;	   /* its rate in AllocTRES, or 0 */
+	uint8_t state;	   /* run_state_t */
+	bool lacks_own_id; /* a task whose id is that of its array */
 } trace_job_t;
 
 /*
@@ -67,6 +80,7 @@ enum {
 
 typedef struct {
 	GArray *jobs;	       /* trace_job_t by submit, ties in file order */
+	GArray *open_jobs;     /* trace_job_t; see trace_read_all() */
 	GPtrArray *partitions; /* names */
 	GArray *needs;	       /* trace_needs_t, each different */
 	GArray *owners;	       /* trace_owner_t, likewise */

@@ -35,6 +35,16 @@ static int by_name(const void *a, const void *b)
 	return strverscmp(*(char *const *) a, *(char *const *) b);
 }
 
+static void renumber_partitions(GArray *jobs, const uint16_t *new_index)
+{
+	for (size_t i = 0; i < jobs->len; i++) {
+		trace_job_t *job = &g_array_index(jobs, trace_job_t, i);
+
+		job->home = new_index[job->home];
+		job->ran_in = new_index[job->ran_in];
+	}
+}
+
 /* So that a replay does not depend on the order of the file's records. */
 static void sort_partitions(const reader_t *reader)
 {
@@ -48,12 +58,8 @@ static void sort_partitions(const reader_t *reader)
 
 		new_index[*old_index] = i;
 	}
-	for (size_t i = 0; i < trace->jobs->len; i++) {
-		trace_job_t *job = &g_array_index(trace->jobs, trace_job_t, i);
-
-		job->home = new_index[job->home];
-		job->ran_in = new_index[job->ran_in];
-	}
+	renumber_partitions(trace->jobs, new_index);
+	renumber_partitions(trace->open_jobs, new_index);
 }
 
 static char *describe_files(const char *const *paths)
@@ -159,8 +165,8 @@ static bool read_paths(reader_t *reader, const char *const *paths,
 	       overlap_remove(reader->overlap, reader->trace, error);
 }
 
-trace_t *trace_read(const char *const *paths, const char *columns,
-		    GError **error)
+static trace_t *read_trace(const char *const *paths, const char *columns,
+			   open_jobs_t *open_jobs, GError **error)
 {
 	g_autoptr(trace_t) trace = trace_new();
 	g_autoptr(GHashTable) partitions =
@@ -168,6 +174,7 @@ trace_t *trace_read(const char *const *paths, const char *columns,
 	reader_t reader = { .trace = trace,
 			    .columns = columns,
 			    .partitions = partitions,
+			    .open_jobs = open_jobs,
 			    .seen = g_hash_table_new(NULL, NULL),
 			    .user_aliases = g_hash_table_new(NULL, NULL),
 			    .catalog = catalog_new(trace),
@@ -182,9 +189,27 @@ trace_t *trace_read(const char *const *paths, const char *columns,
 	calendar_free(reader.calendar);
 	g_free(reader.cluster);
 	overlap_free(reader.overlap);
-	if (!is_read || !check_has_jobs(trace, paths, error))
+	if (!is_read || (!open_jobs && !check_has_jobs(trace, paths, error)))
 		return NULL;
+	if (open_jobs)
+		open_jobs_hand_over(open_jobs, trace);
 	sort_jobs(trace->jobs);
 	sort_partitions(&reader);
 	return g_steal_pointer(&trace);
+}
+
+trace_t *trace_read(const char *const *paths, const char *columns,
+		    GError **error)
+{
+	return read_trace(paths, columns, NULL, error);
+}
+
+trace_t *trace_read_all(const char *const *paths, const char *columns,
+			GError **error)
+{
+	open_jobs_t *open_jobs = open_jobs_new();
+	trace_t *trace = read_trace(paths, columns, open_jobs, error);
+
+	open_jobs_free(open_jobs);
+	return trace;
 }

@@ -12,4 +12,11 @@
 trace_t *trace_read(const char *const *paths, const char *columns,
 		    GError **error);
 
+/*
+ * The same, but the jobs that wait, still run or left the queue are kept too,
+ * in open_jobs. There may be no job at all.
+ */
+trace_t *trace_read_all(const char *const *paths, const char *columns,
+			GError **error);
+
 #endif

@@ -104,6 +104,8 @@ static void read_entry(tres_list_t *list, gpu_tally_t *gpus, const char *entry,
 		list->memory = memory_between(equals + 1, end);
 	else if (has_key(entry, equals, "node") || has_key(entry, equals, "4"))
 		list->nodes = count_between(equals + 1, end);
+	else if (has_key(entry, equals, "billing"))
+		list->billing = count_between(equals + 1, end);
 	else if (has_key(entry, equals, "gres/gpu"))
 		tally_gpus(gpus, NULL, count_between(equals + 1, end));
 	else if (g_str_has_prefix(entry, "gres/gpu:"))

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 typedef struct {
-	double cpus, memory, nodes, gpus;
+	double cpus, memory, nodes, gpus, billing;
 	const char *gpu_type; /* interned, if all of the GPUs are of one type */
 	bool has_site_ids; /* numbers that only the site's database can name */
 } tres_list_t;
