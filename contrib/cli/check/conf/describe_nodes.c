@@ -198,6 +198,7 @@ GHashTable *describe_nodes(json_object *report, const cluster_t *cluster,
 	catalogue_t catalogue = { answer_array(report, "kinds"), by_text,
 				  by_line, is_fragment };
 	json_object *nodes = answer_array(report, "nodes");
+	json_object *node_names = answer_array(report, "node_names");
 	GHashTable *places =
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	guint count, kept = 0;
@@ -215,6 +216,7 @@ GHashTable *describe_nodes(json_object *report, const cluster_t *cluster,
 			continue;
 		remember(places, *name, kept++);
 		json_object_array_add(nodes, json_object_new_int(kind));
+		json_object_array_add(node_names, table_json_text(*name));
 	}
 	answer_number(report, "nodes_left_out", count - kept);
 	return places;
