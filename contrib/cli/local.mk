@@ -7,11 +7,13 @@ contrib_cli_libcli_la_SOURCES += contrib/cli/conf_reader.c contrib/cli/conf_read
 contrib_cli_libcli_la_SOURCES += contrib/cli/document.c contrib/cli/document.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/amount.c contrib/cli/amount.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/chart.c contrib/cli/chart.h
+contrib_cli_libcli_la_SOURCES += contrib/cli/page.c contrib/cli/page.h
 contrib_cli_libcli_la_SOURCES += contrib/cli/table.c contrib/cli/table.h
 include contrib/cli/check/local.mk
 include contrib/cli/engine/local.mk
 include contrib/cli/explain/local.mk
 include contrib/cli/replay/local.mk
+include contrib/cli/report/local.mk
 include contrib/cli/site/local.mk
 include contrib/cli/status/local.mk
 include contrib/cli/solve/local.mk

@@ -9,6 +9,7 @@
 #include "contrib/cli/conf_reader.h"
 #include "contrib/cli/explain/explain.h"
 #include "contrib/cli/replay/replay_command.h"
+#include "contrib/cli/report/report_command.h"
 #include "contrib/cli/solve/solve.h"
 #include "contrib/cli/status/status.h"
 #include "contrib/cli/suggest/suggest.h"
@@ -27,6 +28,8 @@ static const struct command {
 	  "show levels, thresholds and guests, per partition" },
 	{ "explain", explain_command,
 	  "say why a job moved, or what keeps it at home" },
+	{ "report", report_command,
+	  "say what guests used, and what that cost the owners" },
 	{ "replay", replay_command,
 	  "replay a job history under several policies" },
 	{ "solve", solve_command, "solve the Markov model" },

@@ -27,6 +27,7 @@ unit_tests += tests/unit/reason_test
 unit_tests += tests/unit/chart_test
 unit_tests += tests/unit/trace_test
 unit_tests += tests/unit/host_list_test
+unit_tests += tests/unit/slurm_time_test
 unit_tests += tests/unit/site_history_test
 unit_tests += tests/unit/dispatchers_test
 unit_tests += tests/unit/rule_test

@@ -1,0 +1,24 @@
+/* Asks the running cluster, with Slurm's own commands and no privilege. */
+#ifndef SPILLWAY_REPORT_ACCOUNTING_H
+#define SPILLWAY_REPORT_ACCOUNTING_H
+
+#include "contrib/cli/trace/trace.h"
+
+/*
+ * In each, conf may be NULL. These two give every run that sacct shows, as
+ * trace_read_all() does, and say so if the cluster keeps no accounts.
+ */
+trace_t *accounting_of_period(const char *conf, double since, double until,
+			      GError **error);
+trace_t *accounting_of_job(const char *conf, const char *job, GError **error);
+
+/* Whether slurmdbd's PrivateData keeps other users' jobs from the caller. */
+bool accounting_hides_jobs(const char *conf);
+
+/*
+ * Accounting gets a job's AdminComment only when the run ends. This gives a
+ * line "ID|COMMENT" for each job that slurmctld knows, or NULL.
+ */
+char *accounting_live_comments(const char *conf);
+
+#endif

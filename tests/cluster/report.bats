@@ -1,0 +1,74 @@
+#!/usr/bin/env bats
+# What an ordinary user learns of guests from real accounting.
+# shellcheck disable=SC2016,SC2154 # text for jq; the helpers' variables
+
+load lending
+
+# Other users may be unable to enter the build.
+as_user() {
+	[[ -e $CLUSTER/work/spillway ]] || cp "$build"/spillway{,-conf} "$CLUSTER/work"
+	as "$1" "$CLUSTER/work/spillway" "${@:2}"
+}
+
+reported() {
+	as_user "$USER_B" report --since now-1hour --json "${@:2}" | json_holds "$1"
+}
+
+# recorded JOB FIELD: of the job's first run, with times in seconds.
+recorded() {
+	SLURM_TIME_FORMAT=%s sacct -nPXaD -j "$1" -o "$2" | head -1
+}
+
+has_ended() {
+	[[ $(recorded "$1" end) != @(Unknown|) ]]
+}
+
+@test "the report agrees with sacct on a recall, and counts a guest that still runs" {
+	condo spillway_allow@b=preemptible --accounting
+	recalled=$(own_job -n 2 -x b-2)
+	moves "$recalled" g
+	sleep 1
+	occupy b -n 2 -w b-1
+	wait_until has_ended "$recalled"
+	[[ $(recorded "$recalled" admincomment) == spillway:from=a ]]
+	scancel "$recalled"
+	running=$(own_job)
+	moves "$running" g
+	wait_until reported '.owners[0] | .name == "b" and .guests == 2 and .recalls == 1 and
+		(.lost_cpu_hours * 3600 | round) == 2 * '"$(recorded "$recalled" elapsedraw)"' and
+		[.homes[].name] == ["a"] and .unmarked_guests == 0'
+}
+
+@test "the report times a wait behind a guest, whose erased marker the log makes up for" {
+	needs_root
+	a_to_b --accounting -p a:1x1 -p b:1x2
+	fill a
+	guest=$(own_job)
+	moves "$guest"
+	wait_until reported '.owners[0].guests == 1'
+	owner=$(submit -p b -n 2)
+	sleep 2
+	scontrol update job "$guest" admincomment=erased
+	scancel "$guest"
+	wait_until job_is "$owner" RUNNING b
+	wait_until has_ended "$guest"
+	reported '.owners[0].guests == 0 and any(.notes[]; test("give --log"))'
+	install -m 644 "$LOG" log
+	ran=$(recorded "$guest" elapsedraw)
+	delay=$(($(recorded "$guest" end) - $(recorded "$owner" eligible)))
+	reported '.borrowers[0].jobs_moved == 1 and (.owners[0] | .unmarked_guests == 1 and .delayed_jobs == 1 and
+		([.guest_cpu_hours, .delay_hours] | map(. * 3600 | round)) == '"[$ran, $delay])" --log log
+
+	echo PrivateData=jobs >>"$CLUSTER/slurmdbd.conf"
+	sandbox restart slurmdbd
+	run -1 as_user "$USER_B" report --since now-1hour
+	[[ $output == *"PrivateData hides other users' jobs"* ]]
+	manage modify user "$USER_B" set adminlevel=operator
+	wait_until reported '.owners[0].guests == 1' --log log
+}
+
+@test "with no accounting, the report says so" {
+	a_to_b
+	run -1 spillway report --since now-1hour
+	[[ $output == *'this cluster has no accounting'* ]]
+}
