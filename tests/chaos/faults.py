@@ -180,7 +180,8 @@ class Faults:
             self.cluster.attempt("scontrol", "update", f"NodeName={down}", "State=RESUME")
 
     def sequence(self, jobs: int) -> Iterator[Callable[[], None]]:
-        outages, count = [self.crash, self.reconfigure, self.restart, self.switch], 0
+        # A switch counts once more than the others, and each round has had one by now.
+        outages, count = [self.crash, self.reconfigure, self.restart, self.switch], 1
         races = [self.races.cancel_in_mid_requeue, self.races.restart_node_in_mid_requeue,
                  *[self.races.list_steps_without_pause] * 2]
         while True:
