@@ -1,6 +1,5 @@
 """What owners lend and recall, and what is left of a second queue."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import campus
@@ -68,13 +67,12 @@ def check_leftovers(evidence: Evidence) -> Findings:
 def count_paths(evidence: Evidence) -> dict[str, int]:
     """How often the run took each way of lending."""
     starts = list(guests(evidence))
-    queued = Counter(why for _, one in starts if one.by_slurm for why in one.queued_as[:1])
     recalled = [len(list(recalls(task, evidence))) for task in evidence.tasks.values()]
     return {
         "through the guest partition": sum(one.partition == campus.GUESTS for _, one in starts),
         "from a list": sum(len(task.job.homes) > 1 for task, _ in starts),
-        "started by Slurm to preempt": queued["preempt"],
-        "started by Slurm for patience": queued["patience"],
+        "queued to preempt": sum(one.to_preempt for _, one in starts),
+        "queued for patience": sum("patience" in one.queued_as for _, one in starts),
         "of those for over half a node": sum(
             "patience" in one.queued_as and task.job.cpus > campus.PARTITIONS[one.partition].cpus / 2
             for task, one in starts),

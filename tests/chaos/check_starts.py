@@ -25,7 +25,8 @@ class Start:
         self.job, self.partition, self.row = task.job, allocation.partition, allocation.row
         self.homes = evidence.homes_at(task, allocation)
         self.receiver = campus.receiver_of(self.partition, allocation.node)
-        self.has_queued = allocation.by_slurm or allocation.queued_as[3:] == [self.partition]
+        self.by_slurm = allocation.by_slurm or allocation.queued_as[3:] == [self.partition]
+        self.has_queued = self.by_slurm or allocation.to_preempt
 
     def found(self, kind: str, text: str) -> Finding:
         return Finding(kind, f"{text}, for {self.allocation}", self.task, self.allocation)
@@ -108,7 +109,7 @@ class Start:
         if not run:
             return
         told = [run.mark.spillway_from, self.allocation.queued_as[1:]]
-        if wanted and self.has_queued:
+        if wanted and self.by_slurm:
             # Slurm logs no id that sbatch never told.
             fine = told == ["", [home, self.receiver, self.partition]] and (
                 self.allocation.by_slurm or not self.job.id)
@@ -132,8 +133,9 @@ class Start:
 
     def check_size(self, home: str, row: Row) -> Findings:
         size = home_size = campus.size_at(home, self.job)
-        # Slurm gives a job that queues twice the receiver's default, which must be no less.
-        if self.has_queued:
+        # A job that queues twice gets the receiver's default, which must be no less. After a
+        # kill, the log can still show it in a queue that it has left.
+        if self.by_slurm or self.has_queued and allocated(row, "mem") != size.memory:
             default = campus.size_at(self.partition, self.job).memory
             size = size._replace(memory=max(size.memory, default))
         for kind, tres, wanted in zip(Size._fields, ("cpu", "mem", "gres/gpu"), size):

@@ -47,6 +47,8 @@ class Allocation:
     row: Row | None = None
     # Whether Slurm logged that one of its own schedulers made it.
     by_slurm: bool = False
+    # Whether the plugin says that the job had queued to preempt. Nothing else shows that.
+    to_preempt: bool = False
 
     def __str__(self) -> str:
         return f"the start at {self.start} in {self.partition}"
@@ -170,6 +172,17 @@ class Evidence:
         for at, line in self.own_starts:
             if (named := self.task_called(line[1])) and (one := named.started_at(at, line[2])):
                 one.by_slurm = True
+        self.note_preempting_starts()
+
+    def note_preempting_starts(self) -> None:
+        queued: dict[str, bool] = {}
+        pattern = r"\[(\S+)\] sched/spillway: (queue|unqueue|move) JobId=(\d+)(.*)"
+        for at, event, job, rest in re.findall(pattern, self.files["log/slurmctld.log"]):
+            if event == "move" and queued.get(job) and (task := self.task_called(job)):
+                pairs = dict(re.findall(r"(\w+)=(\S+)", rest))
+                if one := task.started_at(parse_time(at), pairs.get("via", pairs["to"])):
+                    one.to_preempt = True
+            queued[job] = " why=preempt" in rest
 
     @cached_property
     def pauses(self) -> defaultdict[str, list[float]]:

@@ -235,6 +235,9 @@ CASES: list[Case] = [
     ("queued", lambda s: s.lent("warm", "phys-1", "patience").on_node("chem-1")),
     ("queued", lambda s: s.lent("warm", "hall-1", "patience").submitted_as(
         s.task.job._replace(homes=["warm", "island"]))),
+    ("queued", lambda s: s.lent("warm", "chem-1").log(
+        f"sched/spillway: queue JobId={s.end.id} why=preempt").log(
+        f"sched/spillway: move JobId={s.end.id} to=chem via=guests")),
     ("stayed", Spoiler.started_by_slurm),
     ("stayed", lambda s: s.lent("warm", "phys-1").ran_before(60, "PREEMPTED").started_by_slurm()),
     # Its pause was over before the plugin went, or only after that had come back.

@@ -101,8 +101,8 @@ class Users:
                 PLAIN._replace(cpus=4, tasks=10, seconds=1.5)]
 
     def invent_next(self, most_tasks: int) -> list[Submission]:
-        scenes = {self.invent_hole: 15, self.invent_turn: 6, self.invent_crowd: 10,
-                  self.invent_recall: 10, list: 959}
+        scenes = {self.invent_hole: 20, self.invent_turn: 6, self.invent_crowd: 10,
+                  self.invent_recall: 10, list: 954}
         jobs = (self.invent_recall() if self.stage.recaller else
                 self.random.choices(list(scenes), list(scenes.values()))[0]())
         fits = 0 < sum(job.tasks for job in jobs) <= most_tasks
