@@ -106,7 +106,9 @@ needs_slurm() {
 	slurm_is_at_least "$1" || skip "needs Slurm $1"
 }
 
+# The stage "clock" of contrib/test picks such tests by "fast clock" in their names.
 needs_fast_clock() {
+	[[ $BATS_TEST_DESCRIPTION == *'fast clock'* ]]
 	[[ $(ldd "$build/plugin/.libs/sched_spillway.so") != *san.so* && ! ${SANDBOX_WRAPPER-} ]] ||
 		skip "the fast clock does not work under a sanitizer or valgrind"
 }

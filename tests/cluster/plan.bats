@@ -31,7 +31,7 @@ only_short_guests_enter() {
 	job_is "$long" PENDING a
 }
 
-@test "guests that run to their limit are gone when the owner's turn comes" {
+@test "under the fast clock, guests that run to their limit are gone when the owner's turn comes" {
 	needs_fast_clock
 	balance 'spillway_routes=a>b,bf_interval=20,sched_interval=20' --default-delays \
 		--fast-clock 30 -p a:1x1 -p b:2x2
