@@ -81,7 +81,7 @@ workload() {
 		and (h("d") | .jobs_moved == 1 and .hours_gained == 0) and .notes == []'
 	shows '[.owners[].name] == ["c"] and [.borrowers[] | .name, .jobs_moved] == ["a", 1]' --owner c
 	run -0 report --conf slurm.conf jobs.psv
-	[[ $output =~ $'\n'b\ +8\ +-\ +3\ +18\ +22.5% ]]
+	grep -E '^b +8 +- +3 +18 +22.5%' <<<"$output"
 }
 
 @test "the figures of two periods add up to those of both" {
@@ -130,6 +130,18 @@ workload() {
 	shows 'h("d").hours_gained == 3'
 	job 7 d COMPLETED 2 2 3 cpu=1 d1
 	shows 'h("d").hours_gained == 1'
+}
+
+@test "room that an older job waits for is not the guest's, unless that job fits too" {
+	needs_conf
+	job 1 a COMPLETED 0 0 2 cpu=2 a1
+	job 2 a COMPLETED 0 0 4 cpu=2 a1
+	job 3 g COMPLETED 1 1 2 cpu=1 b1 spillway:from=a
+	job 4 a COMPLETED 0 4 9 cpu=3 a1
+	shows 'h("a").hours_gained == 3'
+	sed -i '$d' jobs.psv
+	job 4 a COMPLETED 0 8 9 cpu=2 a1
+	shows 'h("a").hours_gained == 1'
 }
 
 @test "free CPUs on several nodes are no room for a guest that needs one node" {

@@ -9,10 +9,10 @@
 #include "contrib/cli/trace/trace_file.h"
 
 /* The comment is last, since it may hold anything. */
-#define FORMAT                                                                 \
-	"--format=JobID,JobIDRaw,Partition,User,Account,State,Submit,"         \
-	"Eligible,Start,End,ElapsedRaw,AllocTRES,ReqTRES,NodeList,"            \
-	"Constraints,AdminComment"
+static const char format[] =
+	"--format=JobID,JobIDRaw,Partition,User,Account,State,Submit,Eligible,"
+	"Start,End,ElapsedRaw,AllocTRES,ReqTRES,NodeList,Constraints,"
+	"AdminComment";
 
 /* These commands go on retrying a daemon that is down. */
 #define BRIEFLY "timeout", "--signal=KILL", "10"
@@ -73,7 +73,7 @@ static bool run_sacct(const char *conf, const char *const *choice, int file,
 {
 	const char *argv[] = { "sacct",	       "--allusers", "--allocations",
 			       "--duplicates", "--local",    "--noconvert",
-			       "--parsable2",  FORMAT,	     choice[0],
+			       "--parsable2",  format,	     choice[0],
 			       choice[1],      NULL };
 	g_auto(GStrv) environment = environment_for(conf);
 	g_autofree char *complaint = NULL;

@@ -166,8 +166,8 @@ double *delays_measure(const runs_t *runs, const bool *owners, period_t period)
 {
 	int count = (int) runs->hardware->site->partitions->len;
 	g_autoptr(room_t) room = room_new(runs, owners);
-	g_autofree owner_t *states = g_new0(owner_t, count);
-	g_autofree int *judged = g_new(int, count);
+	owner_t *states = g_new0(owner_t, count);
+	int *judged = g_new(int, count);
 	sweep_t sweep = { runs,
 			  period,
 			  room,
@@ -195,5 +195,7 @@ double *delays_measure(const runs_t *runs, const bool *owners, period_t period)
 		g_array_unref(owner->queue);
 		g_array_unref(owner->behind);
 	}
+	g_free(states);
+	g_free(judged);
 	return sweep.delays;
 }

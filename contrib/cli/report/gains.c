@@ -29,10 +29,11 @@ typedef struct {
 	uint32_t run;
 } absentee_t;
 
+/* Only one that a guest has left has these arrays. */
 typedef struct {
-
-	GArray *absent[CAUSES]; /* heaps of absentee_t; NULL if it has no guest
-				 */
+	GArray *absent[CAUSES]; /* heaps of absentee_t */
+	GPtrArray *line; /* run_t that waited and then ran here, oldest first */
+	guint started;	 /* of those, before the first that has not */
 } home_t;
 
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct {
 	home_t *homes;
 	double *at_home; /* when each guest could have started there */
 	GArray *unfit;	 /* absentee_t, for a moment */
+	double now;
 } sweep_t;
 
 static bool needs_less(const void *a, const void *b)
@@ -81,33 +83,54 @@ static double amount_of(resources_t amount, int cause)
 				     : amount.gpus;
 }
 
-static void offer_turn(sweep_t *sweep, const run_t *started, double now)
-{
-	GArray *absent = sweep->homes[started->home].absent[FOR_ITS_TURN];
-	absentee_t guest;
-
-	while (absent && take_absentee(absent, started->submit, &guest))
-		sweep->at_home[guest.run] = MIN(sweep->at_home[guest.run], now);
-}
-
 /* A job of several nodes is taken to fit if its share fits one, and it all. */
 static bool fits(const sweep_t *sweep, const run_t *run, int node)
 {
-	return room_fits(room_share(sweep->room, run, run->home),
-			 room_on_node(sweep->room, node)) &&
+	resources_t free = room_on_node(sweep->room, node);
+
+	return free.cpus > ROOM_ROUNDING &&
+	       room_fits(room_share(sweep->room, run, run->home), free) &&
 	       room_fits(run->amount, room_in_all(sweep->room, run->home));
 }
 
-static void offer_node(sweep_t *sweep, int node, GArray *absent, double has,
-		       double now)
+/* NULL unless the home's oldest waiting job was submitted before then. */
+static const run_t *first_in_line(const sweep_t *sweep, home_t *home,
+				  double before)
+{
+	for (; home->started < home->line->len; home->started++) {
+		const run_t *run = home->line->pdata[home->started];
+
+		if (run->start > sweep->now)
+			return run->submit < before ? run : NULL;
+	}
+	return NULL;
+}
+
+/* One that fits too and does not start is waiting for something else. */
+static bool is_kept_for_older(const sweep_t *sweep, home_t *home, int node,
+			      double submit)
+{
+	const run_t *first = first_in_line(sweep, home, submit);
+
+	return first && !fits(sweep, first, node);
+}
+
+static bool could_start(const sweep_t *sweep, const run_t *guest, int node)
+{
+	return fits(sweep, guest, node) &&
+	       !is_kept_for_older(sweep, &sweep->homes[guest->home], node,
+				  guest->submit);
+}
+
+static void offer_resource(sweep_t *sweep, int node, GArray *absent, double has)
 {
 	absentee_t guest;
 
 	while (take_absentee(absent, has + ROOM_ROUNDING, &guest)) {
-		if (sweep->at_home[guest.run] <= now)
+		if (sweep->at_home[guest.run] <= sweep->now)
 			continue;
-		if (fits(sweep, &sweep->runs->all[guest.run], node))
-			sweep->at_home[guest.run] = now;
+		if (could_start(sweep, &sweep->runs->all[guest.run], node))
+			sweep->at_home[guest.run] = sweep->now;
 		else
 			g_array_append_val(sweep->unfit, guest);
 	}
@@ -117,24 +140,61 @@ static void offer_node(sweep_t *sweep, int node, GArray *absent, double has,
 	g_array_set_size(sweep->unfit, 0);
 }
 
-static void offer_nodes(sweep_t *sweep, const run_t *ended, double now)
+/* INFINITY if none is absent. */
+static double oldest_absent(const home_t *home)
+{
+	const GArray *absent = home->absent[FOR_ITS_TURN];
+
+	return absent->len ? g_array_index(absent, absentee_t, 0).needs
+			   : INFINITY;
+}
+
+static void offer_node(sweep_t *sweep, home_t *home, int node)
+{
+	resources_t free = room_on_node(sweep->room, node);
+
+	if (free.cpus <= ROOM_ROUNDING || isinf(oldest_absent(home)) ||
+	    is_kept_for_older(sweep, home, node, oldest_absent(home)))
+		return;
+	for (int cause = FOR_CPUS; cause <= FOR_GPUS; cause++)
+		offer_resource(sweep, node, home->absent[cause],
+			       amount_of(free, cause));
+}
+
+static void end_run(sweep_t *sweep, const run_t *run)
 {
 	uint32_t count;
-	const int *nodes = hardware_nodes(sweep->runs->hardware, ended->job,
-					  ended->owner, &count);
+	const int *nodes = hardware_nodes(sweep->runs->hardware, run->job,
+					  run->owner, &count);
 
+	room_change(sweep->room, run, -1);
 	for (uint32_t i = 0; i < count; i++) {
 		const GArray *homes = room_owners(sweep->room, nodes[i]);
-		resources_t free = room_on_node(sweep->room, nodes[i]);
 
 		for (guint j = 0; homes && j < homes->len; j++)
-			for (int cause = FOR_CPUS; cause <= FOR_GPUS; cause++)
-				offer_node(sweep, nodes[i],
-					   sweep->homes[g_array_index(homes,
-								      int, j)]
-						   .absent[cause],
-					   amount_of(free, cause), now);
+			offer_node(sweep,
+				   &sweep->homes[g_array_index(homes, int, j)],
+				   nodes[i]);
 	}
+}
+
+static void start_at_home(sweep_t *sweep, const run_t *run)
+{
+	const GArray *nodes =
+		site_partition(sweep->runs->hardware->site, run->home)->nodes;
+	home_t *home = &sweep->homes[run->home];
+	absentee_t guest;
+
+	if (!home->line)
+		return;
+	while (take_absentee(home->absent[FOR_ITS_TURN], run->submit, &guest))
+		sweep->at_home[guest.run] =
+			MIN(sweep->at_home[guest.run], sweep->now);
+	if (isinf(oldest_absent(home)) ||
+	    first_in_line(sweep, home, oldest_absent(home)))
+		return;
+	for (guint i = 0; i < nodes->len; i++)
+		offer_node(sweep, home, g_array_index(nodes, int, i));
 }
 
 /* The resource of which it takes the largest share */
@@ -150,7 +210,7 @@ static int scarcest(resources_t need, resources_t size)
 	return cause;
 }
 
-static void leave(sweep_t *sweep, uint32_t index, double now)
+static void leave(sweep_t *sweep, uint32_t index)
 {
 	const run_t *run = &sweep->runs->all[index];
 	const site_partition_t *partition =
@@ -160,11 +220,9 @@ static void leave(sweep_t *sweep, uint32_t index, double now)
 	home_t *home = &sweep->homes[run->home];
 
 	for (guint i = 0; i < partition->nodes->len; i++) {
-		int node = g_array_index(partition->nodes, int, i);
-
-		if (room_on_node(sweep->room, node).cpus > 0 &&
-		    fits(sweep, run, node)) {
-			sweep->at_home[index] = now;
+		if (could_start(sweep, run,
+				g_array_index(partition->nodes, int, i))) {
+			sweep->at_home[index] = sweep->now;
 			return;
 		}
 	}
@@ -174,20 +232,18 @@ static void leave(sweep_t *sweep, uint32_t index, double now)
 		     (absentee_t){ run->submit, index });
 }
 
-static void apply(sweep_t *sweep, event_t event, double now)
+static void apply(sweep_t *sweep, event_t event)
 {
 	const run_t *run = &sweep->runs->all[event.run];
 
-	if (event.kind == CLAIMS_ROOM) {
+	if (event.kind == CLAIMS_ROOM)
 		room_change(sweep->room, run, 1);
-	} else if (event.kind == LEAVES) {
-		leave(sweep, event.run, now);
-	} else if (event.kind == STARTS) {
-		offer_turn(sweep, run, now);
-	} else {
-		room_change(sweep->room, run, -1);
-		offer_nodes(sweep, run, now);
-	}
+	else if (event.kind == LEAVES)
+		leave(sweep, event.run);
+	else if (event.kind == STARTS)
+		start_at_home(sweep, run);
+	else
+		end_run(sweep, run);
 }
 
 static bool has_moved(const runs_t *runs, const run_t *run, period_t period)
@@ -218,19 +274,47 @@ static GArray *list_events(const sweep_t *sweep, period_t period, double origin)
 	return events;
 }
 
+static int by_submit(const void *a, const void *b)
+{
+	return run_compare_submits(*(run_t *const *) a, *(run_t *const *) b);
+}
+
+static void open_home(home_t *home)
+{
+	home->line = g_ptr_array_new();
+	for (int cause = 0; cause < CAUSES; cause++)
+		home->absent[cause] =
+			g_array_new(false, false, sizeof(absentee_t));
+}
+
+static void close_home(home_t *home)
+{
+	g_ptr_array_unref(home->line);
+	for (int cause = 0; cause < CAUSES; cause++)
+		g_array_unref(home->absent[cause]);
+}
+
 static room_t *open_homes(const runs_t *runs, home_t *homes, period_t period)
 {
 	guint count = runs->hardware->site->partitions->len;
-	g_autofree bool *is_home = g_new0(bool, count);
+	bool *is_home = g_new0(bool, count);
+	room_t *room;
 
-	for (uint32_t i = 0; i < runs->count; i++)
-		is_home[runs->all[i].home] |=
-			has_moved(runs, &runs->all[i], period);
-	for (guint i = 0; i < count; i++)
-		for (int cause = 0; is_home[i] && cause < CAUSES; cause++)
-			homes[i].absent[cause] =
-				g_array_new(false, false, sizeof(absentee_t));
-	return room_new(runs, is_home);
+	for (run_t *run = runs->all; run < runs->all + runs->count; run++)
+		if (has_moved(runs, run, period) && !homes[run->home].line)
+			open_home(&homes[run->home]);
+	for (run_t *run = runs->all; run < runs->all + runs->count; run++)
+		if (homes[run->home].line && run->has_run && !run->is_guest &&
+		    run->start > run->submit)
+			g_ptr_array_add(homes[run->home].line, run);
+	for (guint i = 0; i < count; i++) {
+		is_home[i] = homes[i].line;
+		if (is_home[i])
+			g_ptr_array_sort(homes[i].line, by_submit);
+	}
+	room = room_new(runs, is_home);
+	g_free(is_home);
+	return room;
 }
 
 static double gain_of(const run_t *run, double at_home, period_t period)
@@ -243,12 +327,12 @@ static double gain_of(const run_t *run, double at_home, period_t period)
 double *gains_measure(const runs_t *runs, period_t period)
 {
 	const site_t *site = runs->hardware->site;
-	g_autofree home_t *homes = g_new0(home_t, site->partitions->len);
+	home_t *homes = g_new0(home_t, site->partitions->len);
 	double *times = g_new(double, runs->count);
 	double origin = MAX(floor(period.since), 0) - 1;
 	g_autoptr(room_t) room = open_homes(runs, homes, period);
 	g_autoptr(GArray) unfit = g_array_new(false, false, sizeof(absentee_t));
-	sweep_t sweep = { runs, room, homes, times, unfit };
+	sweep_t sweep = { runs, room, homes, times, unfit, origin };
 	g_autoptr(GArray) events = list_events(&sweep, period, origin);
 
 	for (uint32_t i = 0; i < runs->count; i++)
@@ -256,14 +340,16 @@ double *gains_measure(const runs_t *runs, period_t period)
 	for (guint i = 0; i < events->len; i++) {
 		event_t event = g_array_index(events, event_t, i);
 
-		apply(&sweep, event, origin + event.second);
+		sweep.now = origin + event.second;
+		apply(&sweep, event);
 	}
 	for (uint32_t i = 0; i < runs->count; i++)
 		times[i] = has_moved(runs, &runs->all[i], period)
 				   ? gain_of(&runs->all[i], times[i], period)
 				   : 0;
 	for (guint i = 0; i < site->partitions->len; i++)
-		for (int cause = 0; cause < CAUSES; cause++)
-			g_clear_pointer(&homes[i].absent[cause], g_array_unref);
+		if (homes[i].line)
+			close_home(&homes[i]);
+	g_free(homes);
 	return times;
 }

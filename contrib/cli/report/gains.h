@@ -1,7 +1,7 @@
 /*
- * How much sooner guests started than they could have at home. Home could
- * have started a guest as soon as it had room for it, whatever else waited
- * there, or as soon as it started any job that had waited no longer.
+ * How much sooner guests started than they could have at home. Home could have
+ * started one as soon as it started any job that had waited no longer, or had
+ * room for it that its oldest job was not waiting for.
  */
 #ifndef SPILLWAY_REPORT_GAINS_H
 #define SPILLWAY_REPORT_GAINS_H

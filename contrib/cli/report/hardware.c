@@ -69,12 +69,12 @@ static void make_pools(site_t *site, const resources_t *sizes)
 /* For a history that does not say which nodes its jobs had. */
 static void pool_nodes(site_t *site)
 {
-	g_autofree resources_t *sizes =
-		g_new0(resources_t, site->partitions->len + 1);
+	resources_t *sizes = g_new0(resources_t, site->partitions->len + 1);
 
 	for (int i = 0; i < (int) site->partitions->len; i++)
 		sizes[i] = site_partition(site, i)->size;
 	make_pools(site, sizes);
+	g_free(sizes);
 }
 
 static site_t *site_of_sizes(const trace_t *trace, const char *partitions,

@@ -158,8 +158,8 @@ static double hours_delayed(const party_t *party)
 static void put_bars(page_t *page, const totals_t *totals, const char *label,
 		     double (*figure)(const party_t *party))
 {
-	g_autofree const char **names = g_new(const char *, totals->count);
-	g_autofree double *values = g_new(double, totals->count);
+	const char **names = g_new(const char *, totals->count);
+	double *values = g_new(double, totals->count);
 	chart_series_t series = { .y = values };
 	chart_t chart = { .kind = CHART_BARS,
 			  .y_label = label,
@@ -175,6 +175,8 @@ static void put_bars(page_t *page, const totals_t *totals, const char *label,
 	}
 	if (series.count > 1)
 		page_put_chart(page, chart_svg(&chart, page_error(page)));
+	g_free(names);
+	g_free(values);
 }
 
 static void put_sections(page_t *page, const totals_t *totals,

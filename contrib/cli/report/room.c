@@ -98,7 +98,8 @@ room_t *room_new(const runs_t *runs, const bool *owners)
 void room_free(room_t *room)
 {
 	for (guint i = 0; i < room->site->nodes->len; i++)
-		g_clear_pointer(&room->nodes[i].owners, g_array_unref);
+		if (room->nodes[i].owners)
+			g_array_unref(room->nodes[i].owners);
 	for (guint i = 0; i < room->runs->trace->needs->len; i++)
 		g_free(room->suits[i]);
 	g_free(room->nodes);

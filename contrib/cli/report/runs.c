@@ -130,3 +130,11 @@ void runs_free(runs_t *runs)
 	g_free(runs->all);
 	g_free(runs);
 }
+
+int run_compare_submits(const void *a, const void *b)
+{
+	const run_t *first = a, *second = b;
+
+	return (first->submit > second->submit) -
+	       (first->submit < second->submit);
+}

@@ -44,6 +44,9 @@ runs_t *runs_new(const trace_t *trace, hardware_t *hardware, moves_t *moves,
 void runs_free(runs_t *runs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(runs_t, runs_free)
 
+/* Of two run_t, as for qsort(). */
+int run_compare_submits(const void *a, const void *b);
+
 static inline bool period_has(period_t period, double time)
 {
 	return time >= period.since && time < period.until;

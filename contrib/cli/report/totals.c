@@ -63,13 +63,14 @@ static void add_guests(totals_t *totals, const runs_t *runs, int only_owner)
 
 static void add_delays(totals_t *totals, const runs_t *runs)
 {
-	g_autofree bool *owners = g_new(bool, totals->count);
+	bool *owners = g_new(bool, totals->count);
 	g_autofree double *delays = NULL;
 
 	for (int i = 0; i < totals->count; i++)
 		owners[i] = totals->parties[i].size.cpus > 0 &&
 			    totals->parties[i].is_owner;
 	delays = delays_measure(runs, owners, totals->period);
+	g_free(owners);
 	for (uint32_t i = 0; i < runs->count; i++) {
 		const run_t *run = &runs->all[i];
 		party_t *home = &totals->parties[run->home];
