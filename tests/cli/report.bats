@@ -179,8 +179,8 @@ workload() {
 		2026-03-01T02:00:01.5+01:00 ctl slurmctld[7]: sched/spillway: move JobId=3 from=a to=b cpus=2 task=2_1 via=g
 		[2026-03-01T01:00:00.467] sched/spillway: would_move JobId=2 from=d to=a cpus=2 task=2_2
 	EOF
-	echo 'Mar 01 05:00:00 ctl slurmctld[7]: sched/spillway: move JobId=4 from=d to=b cpus=4' >log
-	report jobs.psv --log log --log log.1.gz --json | json_holds '.owners | length == 1 and (.[0] |
+	printf '\0\0Mar 01 05:00:00 ctl slurmctld[7]: sched/spillway: move JobId=4 from=d to=b cpus=4\n' >log
+	report jobs.psv --log log --log /dev/null --log log.1.gz --json | json_holds '.owners | length == 1 and (.[0] |
 		.unmarked_guests == 2 and [.homes[] | .name, .guest_cpu_hours] == ["a", 3, "d", 4])'
 }
 

@@ -129,6 +129,7 @@ bool moves_read_log(moves_t *moves, const char *path, GError **error)
 	input_t input;
 
 	input_open(&input, path);
+	input.is_log = true;
 	while (input_next_file(&input))
 		for (char *line; (line = input_line(&input));)
 			read_line(moves, calendar, line);

@@ -84,13 +84,16 @@ void input_close(input_t *input)
 /* Takes in what was read to the end of the buffer. */
 static bool accept_block(input_t *input, ssize_t count)
 {
-	const char *nul;
+	char *nul;
 
 	if (count < 0) {
 		input->line += input->line || input->utf16;
 		return input_fail(input, "%s", input->file.fault);
 	}
 	nul = memchr(input->end, '\0', count);
+	for (; nul && input->is_log;
+	     nul = memchr(nul, '\0', input->end + count - nul))
+		*nul = '\n';
 	if (!nul) {
 		input->end += count;
 		return true;
@@ -114,13 +117,18 @@ static bool choose_encoding(input_t *input)
 	return input->utf16 || input_fail(input, "cannot load iconv's UTF-16");
 }
 
+static bool fail_as_empty(input_t *input)
+{
+	return !input->is_log && input_fail(input, "the file is empty");
+}
+
 static bool begin_text(input_t *input)
 {
 	input->next = input->end = input->buffer;
 	if (choose_encoding(input))
 		input_fill(input);
 	if (input->error || input->next == input->end)
-		return input_fail(input, "the file is empty");
+		return fail_as_empty(input);
 	if (g_str_has_prefix(input->next, BYTE_ORDER_MARK))
 		input->next += strlen(BYTE_ORDER_MARK);
 	input->newline = strchr(input->next, '\r') && !strchr(input->next, '\n')
@@ -141,7 +149,7 @@ bool input_next_file(input_t *input)
 		return begin_text(input);
 	if (input->file.fault)
 		return input_fail(input, "%s", input->file.fault);
-	return !input->next && input_fail(input, "the file is empty");
+	return !input->next && fail_as_empty(input);
 }
 
 bool input_fill(input_t *input)

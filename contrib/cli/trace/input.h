@@ -15,6 +15,7 @@ typedef struct {
 	char *name;  /* of the current file, fit to print */
 	size_t line; /* where an error is reported; 0 for the whole file */
 	GError *error;
+	bool is_log; /* it may be empty, and have NULs after a crash */
 
 	unpack_t file;
 	utf16_t *utf16;	   /* NULL for UTF-8 */
