@@ -52,6 +52,7 @@ typedef struct {
 	/* Of other partitions' jobs that we have queue here too */
 	resources_t incoming;
 	int incoming_count;
+	int preempting_count;	  /* among those */
 	resources_t other_demand; /* runnable, but not in the queue below */
 	resources_t price;	  /* the billing weight of a unit of each */
 	waiting_job_t *queue;	  /* in priority order */

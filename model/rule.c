@@ -329,7 +329,7 @@ void rule_room_detail(const partition_settings_t *lender,
 static bool takes_preempting(const partition_view_t *view)
 {
 	return view->preemptable.cpus > 0 &&
-	       view->incoming_count < MOST_PREEMPTING;
+	       view->preempting_count < MOST_PREEMPTING;
 }
 
 static reason_t receiver_objection(const scene_t *scene, int to,
@@ -596,6 +596,7 @@ static void book(rule_t *rule, partition_view_t *receiver, way_t way)
 
 	(way == WAY_START ? view_add_guest : view_add_incoming)(receiver,
 								job->need);
+	receiver->preempting_count += way == WAY_PREEMPT;
 	*given = resources_add(*given, job->need);
 	if (!--job->tasks) {
 		offers_drop_first(&rule->offers);

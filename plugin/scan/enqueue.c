@@ -1,6 +1,7 @@
 #include "plugin/scan/enqueue.h"
 
 #include "plugin/scan/eligibility.h"
+#include "plugin/scan/second_place.h"
 
 /* Walks the indexes of the partitions in a job's list. */
 #define each_named(partition, in)                                              \
@@ -42,7 +43,10 @@ static void add_to_queue(const sighting_t *in, int partition,
 /* Its demand stays at home. In the receiver it has only a place in the plan. */
 static void enqueue_twice(const sighting_t *in, waiting_job_t waiting)
 {
-	view_add_incoming(&in->cluster->views[in->receiver], waiting.need);
+	partition_view_t *receiver = &in->cluster->views[in->receiver];
+
+	view_add_incoming(receiver, waiting.need);
+	receiver->preempting_count += is_queued_to_preempt(in->job);
 	*array_push(in->cluster->guests) =
 		(guest_t){ in->job->job_id, in->home };
 	add_to_queue(in, in->door,

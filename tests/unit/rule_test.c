@@ -511,6 +511,7 @@ static void idle_room_goes_before_preemption(void **state G_GNUC_UNUSED)
 {
 	set_up("spillway_allow=preempt");
 	world.views[B].preemptable.cpus = 10;
+	world.views[B].incoming_count = 20; /* that wait their turn */
 	world.views[C].allocated.cpus = 6;
 	for (int i = 0; i < 5; i++)
 		submit(A, 4, 60);

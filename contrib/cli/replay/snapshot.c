@@ -252,7 +252,7 @@ static void fill_views(snapshot_t *snapshot)
 		view->queue = snapshot->shown[i].items;
 		view->queue_length = snapshot->shown[i].count;
 		view->incoming = (resources_t){ 0 };
-		view->incoming_count = 0;
+		view->incoming_count = view->preempting_count = 0;
 		for (int door = doors.first; door < doors.first + doors.count;
 		     door++) {
 			const line_t *line = sim->partitions[door].line;
