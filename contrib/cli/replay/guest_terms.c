@@ -194,8 +194,9 @@ reason_t guest_objection(guest_terms_t *terms, const ask_t *ask,
 		       : REASON_NONE;
 }
 
-static reason_t harm_on_best_kind(guest_terms_t *terms, const ask_t *ask,
-				  int allow)
+/* On the best kind of node that suits it, or else on the worst. */
+static reason_t harm_on_kinds(guest_terms_t *terms, const ask_t *ask, int allow,
+			      bool may_choose)
 {
 	reason_t reason = REASON_NONE;
 	guest_share_t share;
@@ -203,10 +204,13 @@ static reason_t harm_on_best_kind(guest_terms_t *terms, const ask_t *ask,
 	const sample_t *samples =
 		asks_samples(terms->sim->asks, ask->partition, &count);
 
-	for (size_t i = 0; i < count; i++)
-		if (share_on_kind(terms, ask, samples[i].node, &share) &&
-		    !(reason = harm_of(terms, ask->job, share, allow)))
+	for (size_t i = 0; terms->site->has_real_nodes && i < count; i++) {
+		if (!share_on_kind(terms, ask, samples[i].node, &share))
+			continue;
+		reason = harm_of(terms, ask->job, share, allow);
+		if (may_choose ? !reason : reason)
 			break;
+	}
 	return reason;
 }
 
@@ -235,9 +239,7 @@ static reason_t judge(guest_terms_t *terms, int from, const ask_t *ask)
 		return REASON_TIME_LIMIT;
 	if (guest_is_at_risk(ask, allow))
 		return REASON_PREEMPTIBLE;
-	return terms->site->has_real_nodes
-		       ? harm_on_best_kind(terms, ask, allow)
-		       : REASON_NONE;
+	return harm_on_kinds(terms, ask, allow, true);
 }
 
 static reason_t door_objection(guest_terms_t *terms, int from, const ask_t *ask)
@@ -310,21 +312,6 @@ static bool overlap(const zone_partition_t *a, const zone_partition_t *b)
 	return false;
 }
 
-static reason_t harm_on_worst_kind(guest_terms_t *terms, const ask_t *ask,
-				   int allow)
-{
-	reason_t reason = REASON_NONE;
-	guest_share_t share;
-	size_t count;
-	const sample_t *samples =
-		asks_samples(terms->sim->asks, ask->partition, &count);
-
-	for (size_t i = 0; !reason && i < count; i++)
-		if (share_on_kind(terms, ask, samples[i].node, &share))
-			reason = harm_of(terms, ask->job, share, allow);
-	return reason;
-}
-
 reason_t guest_queue_objection(guest_terms_t *terms, const entry_t *entry,
 			       const ask_t *ask, int allow)
 {
@@ -342,7 +329,5 @@ reason_t guest_queue_objection(guest_terms_t *terms, const entry_t *entry,
 		return REASON_WOULD_PREEMPT;
 	if (guest_is_at_risk(ask, allow))
 		return REASON_PREEMPTIBLE;
-	return terms->site->has_real_nodes
-		       ? harm_on_worst_kind(terms, ask, allow)
-		       : REASON_NONE;
+	return harm_on_kinds(terms, ask, allow, false);
 }
