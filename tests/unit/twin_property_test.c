@@ -203,6 +203,36 @@ static void every_job_runs_and_gets_what_it_needs(void **state G_GNUC_UNUSED)
 	assert_in_range(preemptions, 100, SIZE_MAX);
 }
 
+static void
+so_it_does_with_recall_preemption_and_patience(void **state G_GNUC_UNUSED)
+{
+	size_t recalls = 0, queued_twice = 0;
+
+	watched_policy = &policy_spillway;
+	for (int seed = 0; seed < SEEDS; seed++) {
+		g_auto(lab_t) lab = random_lab(seed);
+		policy_t watched = policy_spillway;
+		g_autoptr(replay_result_t) result = NULL;
+
+		lab_nodes(&lab, "ab", seed % 3 ? 0 : 3, EIGHT);
+		add_slurms_ways(lab.site, seed);
+		lab.params =
+			seed % 3
+				? GROUP ",spillway_allow=preemptible+preempt,"
+					"spillway_patience=1m"
+				: "spillway_routes=c>a,spillway_via=b,spillway_"
+				  "allow=preemptible,spillway_patience=1m";
+		watched.started = check_start;
+		result = lab_run(&lab, &watched);
+		for (size_t i = 0; i < JOB_COUNT; i++)
+			assert_true(result_wait(result, lab.trace, i) >= 0);
+		recalls += result->recalls;
+		queued_twice += result->queued_twice;
+	}
+	assert_in_range(recalls, 10, SIZE_MAX);
+	assert_in_range(queued_twice, 10, SIZE_MAX);
+}
+
 /* A second backfill, which tries every time at which anything ends. */
 
 typedef struct {
@@ -332,6 +362,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_job_runs_and_gets_what_it_needs),
+		cmocka_unit_test(
+			so_it_does_with_recall_preemption_and_patience),
 		cmocka_unit_test(
 			each_planned_start_is_the_earliest_and_no_guest_delays_it),
 	};

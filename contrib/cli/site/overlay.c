@@ -22,7 +22,8 @@ void overlay_destroy(overlay_t *overlay)
 
 		g_array_unref(added->nodes);
 		g_array_unref(added->lenders);
-		g_clear_pointer(&added->known_constraints, g_hash_table_unref);
+		if (added->known_constraints)
+			g_hash_table_unref(added->known_constraints);
 	}
 	g_array_unref(partitions);
 }
@@ -124,7 +125,7 @@ int overlay_add_open(overlay_t *overlay, const int *lenders, int count,
 		     bool yields)
 {
 	site_t *site = &overlay->site;
-	g_autofree int *sharers = count_sharers(site, lenders, count);
+	int *sharers = count_sharers(site, lenders, count);
 	site_partition_t terms = site_open_partition(""), *added;
 	int index;
 
@@ -133,6 +134,7 @@ int overlay_add_open(overlay_t *overlay, const int *lenders, int count,
 	terms.tier = yields ? 0 : site_partition(site, lenders[0])->tier;
 	terms.yields_to_all = yields;
 	index = add(site, terms, sharers, 1);
+	g_free(sharers);
 	added = site_partition(site, index);
 	g_array_append_vals(added->lenders, lenders, count);
 	for (int i = 0; i < count; i++)
