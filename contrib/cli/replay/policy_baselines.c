@@ -14,52 +14,62 @@ static void enqueue_by_prediction(sim_t *sim, uint32_t job)
 			   sim_predicted(sim, job));
 }
 
-static bool lends_to(const site_partition_t *scavenger,
-		     const partition_settings_t *donor)
+/* The donor's receivers. In a group it lends too, so that all have one list. */
+static void list_lenders(const settings_t *settings, int index,
+			 partition_list_t *lenders)
 {
-	if ((int) scavenger->lenders->len != donor->give_count)
-		return false;
+	const partition_settings_t *donor = &settings->partitions[index];
+	bool is_in_group = donor->give_count;
+
 	for (int i = 0; i < donor->give_count; i++)
-		if (!settings_gives_to(
-			    donor, g_array_index(scavenger->lenders, int, i)))
-			return false;
-	return true;
+		is_in_group &= settings_gives_to(
+			&settings->partitions[donor->give[i]], index);
+	lenders->count = 0;
+	for (int i = 0; i < settings->partition_count; i++)
+		if (i == index ? is_in_group : settings_gives_to(donor, i))
+			*vector_push(*lenders) = i;
 }
 
-/* The one over just the donor's receivers, or -1. */
-static int find_scavenger(const site_t *site, const settings_t *settings,
-			  int donor)
+/* The added partition that has just those lenders, or -1. */
+static int find_scavenger(const site_t *site, const partition_list_t *lenders)
 {
-	for (int i = settings->partition_count; i < (int) site->partitions->len;
-	     i++)
-		if (lends_to(site_partition(site, i),
-			     &settings->partitions[donor]))
+	for (int i = 0; lenders->count && i < (int) site->partitions->len;
+	     i++) {
+		const GArray *its = site_partition(site, i)->lenders;
+
+		if (its && its->len == lenders->count &&
+		    !memcmp(its->data, lenders->items, its->len * sizeof(int)))
 			return i;
+	}
 	return -1;
 }
 
 static void add_scavengers(overlay_t *overlay, const settings_t *settings)
 {
-	for (int i = 0; i < settings->partition_count; i++) {
-		const partition_settings_t *donor = &settings->partitions[i];
+	partition_list_t lenders = { 0 };
 
-		if (donor->give_count &&
-		    find_scavenger(&overlay->site, settings, i) < 0)
-			overlay_add_open(overlay, donor->give,
-					 donor->give_count, true);
+	for (int i = 0; i < settings->partition_count; i++) {
+		list_lenders(settings, i, &lenders);
+		if (lenders.count &&
+		    find_scavenger(&overlay->site, &lenders) < 0)
+			overlay_add_open(overlay, lenders.items,
+					 (int) lenders.count, true);
 	}
+	g_free(lenders.items);
 }
 
 static void name_scavengers(sim_t *sim)
 {
+	partition_list_t lenders = { 0 };
+
 	sim->scheduler.zones_compete = true;
 	for (int i = 0; i < sim->partition_count; i++) {
-		int scavenger =
-			find_scavenger(sim->site, sim->setup->settings, i);
-
-		if (scavenger >= 0)
-			*vector_push(sim->waiting.lines[i].choices) = scavenger;
+		list_lenders(sim->setup->settings, i, &lenders);
+		if (lenders.count)
+			*vector_push(sim->waiting.lines[i].choices) =
+				find_scavenger(sim->site, &lenders);
 	}
+	g_free(lenders.items);
 }
 
 const policy_t policy_none = {
