@@ -19,8 +19,8 @@ recorded() {
 	SLURM_TIME_FORMAT=%s sacct -nPXaD -j "$1" -o "$2" | head -1
 }
 
-has_ended() {
-	[[ $(recorded "$1" end) != @(Unknown|) ]]
+is_recorded() {
+	[[ $(recorded "$1" "$2") == [0-9]* ]]
 }
 
 @test "the report agrees with sacct on a recall, and counts a guest that still runs" {
@@ -29,7 +29,7 @@ has_ended() {
 	moves "$recalled" g
 	sleep 1
 	occupy b -n 2 -w b-1
-	wait_until has_ended "$recalled"
+	wait_until is_recorded "$recalled" end
 	[[ $(recorded "$recalled" admincomment) == spillway:from=a ]]
 	scancel "$recalled"
 	running=$(own_job)
@@ -50,8 +50,8 @@ has_ended() {
 	sleep 2
 	scontrol update job "$guest" admincomment=erased
 	scancel "$guest"
-	wait_until job_is "$owner" RUNNING b
-	wait_until has_ended "$guest"
+	wait_until is_recorded "$owner" start
+	wait_until is_recorded "$guest" end
 	reported '.owners[0].guests == 0 and any(.notes[]; test("give --log"))'
 	install -m 644 "$LOG" log
 	ran=$(recorded "$guest" elapsedraw)
@@ -65,6 +65,33 @@ has_ended() {
 	[[ $output == *"PrivateData hides other users' jobs"* ]]
 	manage modify user "$USER_B" set adminlevel=operator
 	wait_until reported '.owners[0].guests == 1' --log log
+}
+
+@test "explain tells from accounting where a forgotten job ran, and both bills" {
+	needs_root
+	balance 'spillway_routes=a>b,spillway_via=g' --accounting MinJobAge=2 \
+		-p 'a:1x2 TRESBillingWeights=CPU=4,Mem=0.01' -p 'b:1x2 AllowGroups=root' \
+		'PartitionName=g Nodes=b-1 State=DRAIN TRESBillingWeights=CPU=3'
+	at_home=$(fill a)
+	array=$(own_job -a 1 -n 2 --mem 200)
+	guest=${array}_1
+	moves "$guest" g
+	sleep 1
+	scontrol requeue "$guest"
+	is_back_home "$guest"
+	scancel "$guest" "$at_home"
+	is_forgotten() { [[ ! $(squeue -h -a -t all) ]]; }
+	wait_until 100 is_forgotten
+	as_user "$USER_A" explain --json "$guest" | json_holds '.source == "sacct" and
+		([., .earlier_runs[]] | map(select(.moved_from)) | length == 1 and (.[0] |
+		[.moved_from, .moved_to, .partition, .outcome] == ["a", "b", "g", "requeued"] and
+		[.bill | .account, .rate, .home_rate, .home_is_estimate] == ["users", 6, 10, false] and
+		.ran == '"$(recorded "$guest" elapsedraw)"' and (.bill.home_hours * 360 | round) == .ran))'
+	run -0 as_user "$USER_A" explain "$guest"
+	[[ $output == *'moved from a to b'*'users paid billing=6 by the weights of g'*'In a it would have paid billing=10'* ]]
+	[[ $(spillway explain "$at_home") == *'started in a'*'not marked as moved'* ]]
+	run -1 as_user "$USER_A" explain 999
+	[[ $output == *'knows no job 999'* ]]
 }
 
 @test "with no accounting, the report says so" {

@@ -8,6 +8,8 @@
 
 #include "contrib/cli/command.h"
 #include "contrib/cli/explain/job_note.h"
+#include "contrib/cli/explain/past_job.h"
+#include "contrib/cli/explain/past_story.h"
 #include "contrib/cli/explain/story.h"
 #include "contrib/cli/status/snapshot.h"
 #include "plugin/files.h"
@@ -20,6 +22,7 @@ enum {
 /* clang-format off */
 static const char summary[] =
 	"Says why a job moved or, route by route, what keeps a waiting one at home.\n"
+	"For a job that has ended, accounting tells where it ran and what it was billed.\n"
 	"Any user can run it. Root and SlurmUser get more detail on the controller.";
 
 static const char examples[] =
@@ -107,6 +110,30 @@ static json_object *find_answer(location_t *location, const char *job,
 	return NULL;
 }
 
+/* live is slurmctld's answer that it knows no such job. */
+static int explain_past(const char *conf, const char *job, json_object *live,
+			bool json)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(json_object) answer = past_job_ask(conf, job, &error);
+
+	if (json)
+		table_print_json(json_object_get(answer ? answer : live),
+				 stdout);
+	if (!answer)
+		return command_fail(STATUS_FAILED,
+				    "slurmctld knows no job %s, and %s", job,
+				    error->message);
+	if (!document_flag(answer, "found"))
+		return command_fail(STATUS_FAILED,
+				    "slurmctld knows no job %s, and accounting "
+				    "has none that you may see",
+				    job);
+	if (!json)
+		past_story_print(job, answer);
+	return STATUS_OK;
+}
+
 static int explain(location_t *location, const char *job, int seconds,
 		   bool json)
 {
@@ -116,16 +143,11 @@ static int explain(location_t *location, const char *job, int seconds,
 
 	if (!answer)
 		return command_fail(STATUS_FAILED, "%s", error->message);
+	if (!document_flag(answer, "found"))
+		return explain_past(location->conf, job, answer, json);
 	if (json)
 		table_print_json(json_object_get(answer), stdout);
-	if (!document_flag(answer, "found"))
-		return command_fail(
-			STATUS_FAILED,
-			"slurmctld knows no job %s. For one that has ended, "
-			"`sacct -X -j %s -o Partition,AdminComment%%40` shows "
-			"spillway:from= if it moved",
-			job, job);
-	if (!json)
+	else
 		story_print(job, answer);
 	return STATUS_OK;
 }

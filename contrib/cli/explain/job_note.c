@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "contrib/cli/command.h"
+#include "contrib/cli/report/accounting.h"
 #include "model/comment.h"
 #include "model/reason.h"
 
@@ -31,20 +32,10 @@ static char *run_squeue(const char *conf, const char *job, GError **error)
 {
 	const char *argv[] = { "squeue", "--noheader", "--all", "--states=all",
 			       FORMAT,	 "--jobs",     job,	NULL };
-	g_auto(GStrv) environment = g_get_environ();
+	g_auto(GStrv) environment = accounting_environment(conf);
 	g_autofree char *output = NULL, *complaints = NULL;
-	g_auto(GStrv) names = g_listenv();
 	int status;
 
-	/* A user's own defaults could hide the job. */
-	for (char **name = names; *name; name++)
-		if (g_str_has_prefix(*name, "SQUEUE_"))
-			environment = g_environ_unsetenv(environment, *name);
-	environment =
-		g_environ_setenv(environment, "SLURM_TIME_FORMAT", "%s", true);
-	if (conf)
-		environment =
-			g_environ_setenv(environment, "SLURM_CONF", conf, true);
 	if (!g_spawn_sync(NULL, (char **) argv, environment,
 			  G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &complaints,
 			  &status, error))

@@ -20,8 +20,7 @@ static const char format[] =
 /* sacct takes no smaller number for a time. */
 #define EARLIEST 1e6
 
-/* A user's own defaults, such as SQUEUE_USERS, would narrow the answer. */
-static GStrv environment_for(const char *conf)
+GStrv accounting_environment(const char *conf)
 {
 	g_auto(GStrv) names = g_listenv();
 	GStrv environment = g_get_environ();
@@ -39,7 +38,7 @@ static GStrv environment_for(const char *conf)
 /* The command's output, or NULL if it fails. */
 static char *ask(const char *conf, const char *const *argv)
 {
-	g_auto(GStrv) environment = environment_for(conf);
+	g_auto(GStrv) environment = accounting_environment(conf);
 	g_autofree char *output = NULL;
 	int status;
 
@@ -75,7 +74,7 @@ static bool run_sacct(const char *conf, const char *const *choice, int file,
 			       "--duplicates", "--local",    "--noconvert",
 			       "--parsable2",  format,	     choice[0],
 			       choice[1],      NULL };
-	g_auto(GStrv) environment = environment_for(conf);
+	g_auto(GStrv) environment = accounting_environment(conf);
 	g_autofree char *complaint = NULL;
 	int status;
 
@@ -133,26 +132,40 @@ static bool has_line(const char *text, const char *pattern)
 					    G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
-/* The first PrivateData is slurm.conf's, which does not bind sacct. */
-bool accounting_hides_jobs(const char *conf)
+/*
+ * The first PrivateData is slurm.conf's, which does not bind sacct. From Slurm
+ * 26.05 on, the second one is only a copy of it.
+ */
+accounting_view_t accounting_view(const char *conf)
 {
 	g_autofree char *config =
 		ask(conf, (const char *[]){ BRIEFLY, "sacctmgr", "--readonly",
 					    "show", "config", NULL });
 	const char *of_database =
 		config ? strstr(config, "SlurmDBD configuration") : NULL;
+	g_autofree char *release =
+		ask(conf,
+		    (const char *[]){ BRIEFLY, "sacctmgr", "--version", NULL });
+	bool is_told = of_database && has_line(release, " 2[2-5]\\.");
 	g_autofree char *is_slurm_user =
-		g_strdup_printf("^SlurmUser .*\\(%u\\)$", getuid());
+		g_strdup_printf("^SlurmUser(Id)? .*\\(%u\\)$", getuid());
 	g_autofree char *name = g_strconcat("name=", g_get_user_name(), NULL);
-	g_autofree char *level = NULL;
+	g_autofree char *rights = NULL;
 
-	if (!getuid() || !has_line(of_database, "^PrivateData .*\\bjobs\\b") ||
-	    has_line(of_database, is_slurm_user))
-		return false;
-	level = ask(conf, (const char *[]){ BRIEFLY, "sacctmgr", "--readonly",
-					    "--parsable2", "show", "user", name,
-					    "format=AdminLevel", NULL });
-	return !has_line(level, "^(Operator|Administrator)$");
+	if (!getuid() || has_line(config, is_slurm_user) ||
+	    (is_told && !has_line(of_database, "^PrivateData .*\\bjobs\\b")))
+		return VIEW_ALL;
+	rights = ask(conf, (const char *[]){ BRIEFLY, "sacctmgr", "--readonly",
+					     "--parsable2", "--noheader",
+					     "show", "user", "withcoord", name,
+					     "format=AdminLevel,Coordinators",
+					     NULL });
+	if (has_line(rights, "^(Operator|Administrator)\\|"))
+		return VIEW_ALL;
+	if (is_told)
+		return VIEW_PARTIAL;
+	return has_line(rights, "\\|.") ? VIEW_PERHAPS_ACCOUNTS
+					: VIEW_PERHAPS_OWN;
 }
 
 char *accounting_live_comments(const char *conf)

@@ -12,13 +12,27 @@ trace_t *accounting_of_period(const char *conf, double since, double until,
 			      GError **error);
 trace_t *accounting_of_job(const char *conf, const char *job, GError **error);
 
-/* Whether slurmdbd's PrivateData keeps other users' jobs from the caller. */
-bool accounting_hides_jobs(const char *conf);
+/* Which jobs slurmdbd's PrivateData lets the caller see */
+typedef enum {
+	VIEW_ALL,
+	VIEW_PARTIAL,
+	VIEW_PERHAPS_OWN,     /* all, or only the caller's */
+	VIEW_PERHAPS_ACCOUNTS /* all, or also those that the caller coordinates
+			       */
+} accounting_view_t;
+
+accounting_view_t accounting_view(const char *conf);
 
 /*
  * Accounting gets a job's AdminComment only when the run ends. This gives a
  * line "ID|COMMENT" for each job that slurmctld knows, or NULL.
  */
 char *accounting_live_comments(const char *conf);
+
+/*
+ * For Slurm's commands: times are in seconds, and none of the user's own
+ * defaults, such as SQUEUE_USERS, narrows the answer.
+ */
+GStrv accounting_environment(const char *conf);
 
 #endif

@@ -99,16 +99,38 @@ static bool check_options(const options_t *options, GDateTime *now,
 	       REFUSE(error, "--since must be in the past");
 }
 
+static bool has_other_users(const trace_t *trace)
+{
+	for (guint i = 1; i < trace->owners->len; i++)
+		if (g_strcmp0(
+			    g_array_index(trace->owners, trace_owner_t, i).user,
+			    g_get_user_name()))
+			return true;
+	return false;
+}
+
 static trace_t *ask_accounting(const char *conf, period_t period,
 			       GError **error)
 {
-	if (!accounting_hides_jobs(conf))
-		return accounting_of_period(conf, period.since, period.until,
-					    error);
+	accounting_view_t view = accounting_view(conf);
+	g_autoptr(trace_t) trace = NULL;
+
+	if (view != VIEW_PARTIAL &&
+	    !(trace = accounting_of_period(conf, period.since, period.until,
+					   error)))
+		return NULL;
+	if (view == VIEW_PERHAPS_ACCOUNTS)
+		command_fail(STATUS_OK,
+			     "warning: if slurmdbd has PrivateData=jobs, this "
+			     "counts only the accounts that you coordinate");
+	if (trace && (view != VIEW_PERHAPS_OWN || has_other_users(trace)))
+		return g_steal_pointer(&trace);
 	g_set_error(error, COMMAND_ERROR, 0,
-		    "slurmdbd's PrivateData hides other users' jobs from you, "
-		    "so the figures would be wrong. An operator can run this "
-		    "report, or export the history for it");
+		    "%sslurmdbd's PrivateData hides other users' jobs from "
+		    "you, so the figures would be wrong. An operator can run "
+		    "this report, or export the history for it",
+		    trace ? "either nobody else had a job in this period, or "
+			  : "");
 	return NULL;
 }
 
