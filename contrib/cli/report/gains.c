@@ -145,8 +145,9 @@ static double oldest_absent(const home_t *home)
 {
 	const GArray *absent = home->absent[FOR_ITS_TURN];
 
-	return absent->len ? g_array_index(absent, absentee_t, 0).needs
-			   : INFINITY;
+	return absent && absent->len
+		       ? g_array_index(absent, absentee_t, 0).needs
+		       : INFINITY;
 }
 
 static void offer_node(sweep_t *sweep, home_t *home, int node)
@@ -226,6 +227,7 @@ static void leave(sweep_t *sweep, uint32_t index)
 			return;
 		}
 	}
+	g_assert(home->absent[cause] && home->absent[FOR_ITS_TURN]);
 	add_absentee(home->absent[cause],
 		     (absentee_t){ amount_of(share, cause), index });
 	add_absentee(home->absent[FOR_ITS_TURN],
