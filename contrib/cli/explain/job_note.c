@@ -3,6 +3,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "contrib/cli/check/conf/answer.h"
 #include "contrib/cli/command.h"
 #include "contrib/cli/report/accounting.h"
 #include "model/comment.h"
@@ -47,16 +48,11 @@ static char *run_squeue(const char *conf, const char *job, GError **error)
 	return NULL;
 }
 
-static void add_text(json_object *object, const char *key, const char *text)
-{
-	json_object_object_add(object, key, table_json_text(text));
-}
-
 static void add_name(json_object *object, const char *key, const char *escaped)
 {
 	g_autofree char *name = g_uri_unescape_string(escaped, NULL);
 
-	add_text(object, key, name ? name : escaped);
+	answer_text(object, key, name ? name : escaped);
 }
 
 static json_object *verdict_of(const char *code)
@@ -67,9 +63,9 @@ static json_object *verdict_of(const char *code)
 	for (reason_t reason = 0; reason < REASON_COUNT; reason++)
 		if (g_str_equal(reason_code(reason), code))
 			meaning = reason_meaning(reason);
-	add_text(verdict, "reason", code);
-	add_text(verdict, "meaning", meaning);
-	add_text(verdict, "detail", "");
+	answer_text(verdict, "reason", code);
+	answer_text(verdict, "meaning", meaning);
+	answer_text(verdict, "detail", "");
 	return verdict;
 }
 
@@ -131,12 +127,12 @@ static void add_job(json_object *answer, char **field)
 	json_object_object_add(
 		answer, "job_id",
 		table_json_number(g_ascii_strtod(field[ID], NULL)));
-	add_text(answer, "state", field[STATE]);
-	add_text(answer, "slurm_reason", is_pending ? field[REASON] : NULL);
-	add_text(answer, "partition", field[PARTITION]);
+	answer_text(answer, "state", field[STATE]);
+	answer_text(answer, "slurm_reason", is_pending ? field[REASON] : NULL);
+	answer_text(answer, "partition", field[PARTITION]);
 	if (home) {
 		add_name(answer, "moved_from", home);
-		add_text(answer, "moved_to", field[PARTITION]);
+		answer_text(answer, "moved_to", field[PARTITION]);
 	}
 	json_object_object_add(
 		answer, "waited",
@@ -159,7 +155,7 @@ json_object *job_note_ask(const char *conf, const char *job, GError **error)
 	answer = json_object_new_object();
 	json_object_object_add(answer, "found",
 			       json_object_new_boolean(is_found));
-	add_text(answer, "source", "squeue");
+	answer_text(answer, "source", "squeue");
 	if (is_found)
 		add_job(answer, fields);
 	return answer;

@@ -1,20 +1,11 @@
 #include "contrib/cli/explain/past_job.h"
 
+#include "contrib/cli/check/conf/answer.h"
 #include "contrib/cli/report/accounting.h"
 #include "contrib/cli/report/runs.h"
 
 /* Slurm drops the fraction of a rate, which a sum must not gain by rounding. */
 #define ROUNDING 1e-6
-
-static void add_text(json_object *object, const char *key, const char *text)
-{
-	json_object_object_add(object, key, table_json_text(text));
-}
-
-static void add_number(json_object *object, const char *key, double number)
-{
-	json_object_object_add(object, key, table_json_number(number));
-}
 
 /* What the run would be billed there by today's slurm.conf, or NAN. */
 static double rate_in(const runs_t *runs, const run_t *run, int index)
@@ -45,11 +36,12 @@ static json_object *describe_bill(const runs_t *runs, const run_t *run)
 				       : run->job->billing;
 	double there = rate_in(runs, run, run->job->ran_in);
 
-	add_text(bill, "account", trace_owner(runs->trace, run->job)->account);
-	add_number(bill, "rate", run->job->billing);
-	add_number(bill, "hours", run->job->billing * hours);
-	add_number(bill, "home_rate", at_home);
-	add_number(bill, "home_hours", at_home * hours);
+	answer_text(bill, "account",
+		    trace_owner(runs->trace, run->job)->account);
+	answer_number(bill, "rate", run->job->billing);
+	answer_number(bill, "hours", run->job->billing * hours);
+	answer_number(bill, "home_rate", at_home);
+	answer_number(bill, "home_hours", at_home * hours);
 	json_object_object_add(
 		bill, "home_is_estimate",
 		json_object_new_boolean(run->is_guest &&
@@ -78,23 +70,24 @@ static json_object *describe_run(const runs_t *runs, const run_t *run)
 	const site_t *site = runs->hardware->site;
 	json_object *answer = json_object_new_object();
 
-	add_text(answer, "outcome", outcome_of(run));
-	add_text(answer, "partition",
-		 site_partition(site, run->job->ran_in)->name);
+	answer_text(answer, "outcome", outcome_of(run));
+	answer_text(answer, "partition",
+		    site_partition(site, run->job->ran_in)->name);
 	if (run->is_guest) {
-		add_text(answer, "moved_from",
-			 site_partition(site, run->home)->name);
-		add_text(answer, "moved_to",
-			 site_partition(site, run->owner)->name);
+		answer_text(answer, "moved_from",
+			    site_partition(site, run->home)->name);
+		answer_text(answer, "moved_to",
+			    site_partition(site, run->owner)->name);
 	}
-	add_number(answer, "waited",
-		   run->job->recorded_wait < 0 ? NAN : run->job->recorded_wait);
+	answer_number(answer, "waited",
+		      run->job->recorded_wait < 0 ? NAN
+						  : run->job->recorded_wait);
 	if (!run->has_run)
 		return answer;
-	add_number(answer, "started_at", run->start);
-	add_number(answer, "ran", run->job->run);
-	add_text(answer, "nodes",
-		 runs->trace->node_lists->pdata[run->job->node_list]);
+	answer_number(answer, "started_at", run->start);
+	answer_number(answer, "ran", run->job->run);
+	answer_text(answer, "nodes",
+		    runs->trace->node_lists->pdata[run->job->node_list]);
 	json_object_object_add(answer, "bill", describe_bill(runs, run));
 	return answer;
 }
@@ -124,9 +117,9 @@ static json_object *describe_job(runs_t *runs, const char *job)
 		if (run->job->id == last->job->id &&
 		    run->job->owner == last->job->owner)
 			json_object_array_add(earlier, describe_run(runs, run));
-	add_number(answer, "job_id", last->job->id);
-	add_number(answer, "array_job_id",
-		   last->job->array ? last->job->array : NAN);
+	answer_number(answer, "job_id", last->job->id);
+	answer_number(answer, "array_job_id",
+		      last->job->array ? last->job->array : NAN);
 	json_object_object_add(answer, "earlier_runs", earlier);
 	return answer;
 }
@@ -148,6 +141,6 @@ json_object *past_job_ask(const char *conf, const char *job, GError **error)
 		answer, "found",
 		json_object_new_boolean(document_member(answer, "job_id") !=
 					NULL));
-	add_text(answer, "source", "sacct");
+	answer_text(answer, "source", "sacct");
 	return answer;
 }
