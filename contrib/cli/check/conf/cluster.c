@@ -292,3 +292,13 @@ void cluster_clear(cluster_t *cluster)
 	g_free(cluster->partitions);
 	g_free(cluster->names);
 }
+
+static int is_of_type(void *entry, void *type)
+{
+	return ((job_defaults_t *) entry)->type == *(uint16_t *) type;
+}
+
+const job_defaults_t *gpu_default_in(void *defaults, uint16_t type)
+{
+	return defaults ? list_find_first(defaults, is_of_type, &type) : NULL;
+}

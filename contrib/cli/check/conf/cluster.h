@@ -65,6 +65,9 @@ bool partition_contains(const partition_t *partition, const partition_t *other);
 access_t partition_access(const slurm_conf_partition_t *line);
 bool node_is_cloud(const slurm_conf_node_t *line);
 
+/* A JOB_DEF_CPU_PER_GPU or JOB_DEF_MEM_PER_GPU in a list or NULL; or NULL. */
+const job_defaults_t *gpu_default_in(void *defaults, uint16_t type);
+
 /* A drained partition does, though nobody can submit to it. */
 static inline bool partition_runs_jobs(const slurm_conf_partition_t *line)
 {

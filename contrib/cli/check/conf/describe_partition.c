@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "contrib/cli/check/conf/answer.h"
-#include "src/common/list.h"
 
 static void add_nodes(json_object *runs, const partition_t *partition,
 		      GHashTable *places)
@@ -91,15 +90,9 @@ static void add_memory(json_object *answer, const char *per_cpu,
 			      amount);
 }
 
-static int is_of_type(void *entry, void *type)
-{
-	return ((job_defaults_t *) entry)->type == *(uint16_t *) type;
-}
-
 static uint64_t find_default(void *defaults, uint16_t type)
 {
-	const job_defaults_t *entry =
-		defaults ? list_find_first(defaults, is_of_type, &type) : NULL;
+	const job_defaults_t *entry = gpu_default_in(defaults, type);
 
 	return entry && entry->value != INFINITE64 ? entry->value : 0;
 }

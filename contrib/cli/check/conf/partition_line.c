@@ -113,25 +113,16 @@ static void add_memory(words_t *words, const char *per_cpu,
 			   wanted & ~MEM_PER_CPU);
 }
 
-static int is_of_type(void *entry, void *type)
-{
-	return ((job_defaults_t *) entry)->type == *(uint16_t *) type;
-}
-
-static const job_defaults_t *find_default(void *defaults, uint16_t type)
-{
-	return defaults ? list_find_first(defaults, is_of_type, &type) : NULL;
-}
-
 static void add_gpu_default(words_t *words, const char *key, uint16_t type,
 			    const slurm_conf_partition_t *home)
 {
-	const job_defaults_t *own = find_default(home->job_defaults_list, type);
+	const job_defaults_t *own =
+		gpu_default_in(home->job_defaults_list, type);
 
 	if (!own &&
-	    !find_default(words->inherited->bare->job_defaults_list, type))
+	    !gpu_default_in(words->inherited->bare->job_defaults_list, type))
 		return;
-	own = own ?: find_default(slurm_conf.job_defaults_list, type);
+	own = own ?: gpu_default_in(slurm_conf.job_defaults_list, type);
 	add_number(words, key, own ? own->value : 0);
 }
 
