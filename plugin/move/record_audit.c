@@ -17,7 +17,8 @@
 	"cpu_cnt node_cnt_wag cr_enabled cpu_bind_type tres_alloc_cnt "        \
 	"tres_alloc_str tres_fmt_alloc_str gres_detail_cnt gres_detail_str "   \
 	"gres_used exit_code derived_ec requid job_id array_job_id "           \
-	"system_comment preempt_start_time preempt_in_progress "               \
+	"qos_blocking_ptr system_comment preempt_start_time "                  \
+	"preempt_in_progress "                                                 \
 	"node_bitmap_preempt "                                                 \
 	"billable_tres node_bitmap_pr nodes_pr batch_flag "                    \
 	".node_cnt .gres_bit_alloc .gres_cnt_node_alloc "                      \

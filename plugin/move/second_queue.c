@@ -94,6 +94,8 @@ void second_queue_join(const attempt_t *attempt, bitstr_t *nodes)
 	marker_put(job, QUEUED_VARIABLE, text);
 	xfree(text);
 	xfree(excluded);
+	/* Slurm would keep the rate of a run that it has had at home. */
+	job->billable_tres = NO_VAL;
 	text = xstrdup_printf("%s,%s", place.home, place.door);
 	place_wait_in(job, text, job->assoc_ptr);
 	xfree(text);
@@ -117,7 +119,6 @@ bool second_queue_select(job_record_t *job, const second_place_t *place)
 		return false;
 	acct_policy_handle_accrue_time(job, false);
 	job->part_ptr = door;
-	job->billable_tres = NO_VAL;
 	return job_limits_check(&job, false) == WAIT_NO_REASON &&
 	       !license_job_test(job, time(NULL), true) &&
 	       compat_select_nodes(job) == SLURM_SUCCESS;
@@ -167,6 +168,9 @@ void second_queue_leave(job_record_t *job, const second_place_t *place)
 		job->limit_set.time = 0;
 	}
 	release_if_held_by_exclusion(job);
+	/* A reconfigure takes the list away, but not its priorities. */
+	if (!job->part_ptr_list)
+		record_drop_list(job);
 	if (!holds)
 		return;
 	place_wait_in(job, place->home, job->assoc_ptr);

@@ -175,21 +175,24 @@ def shared_row(finding: Finding, task: Task, evidence: Evidence) -> bool:
 def stale_comment(finding: Finding, task: Task, evidence: Evidence) -> bool:
     """It has the row of a forgotten start, with that start's AdminComment.
 
-    slurmdbd does not write an empty comment over an old one.
+    slurmdbd does not write an empty comment over an old one. That start may be
+    another task's, since an array's own id goes to whichever starts last.
     """
     one = finding.allocation
     if not one or not one.row:
         return False
-    comment, sharing = one.row.AdminComment, set(sharing_a_row(one, task))
+    comment = one.row.AdminComment
 
-    def had_it(other: Allocation) -> bool:
+    def had_it(other: Allocation, owner: Task) -> bool:
         if comment == NOTE:
             return any(other.start <= note.ended and note.began < other.ends[-1].end + 1
-                       for note in task.tried("note"))
-        return marked_home(comment) in evidence.homes_at(task, other) - {other.partition}
+                       for note in owner.tried("note"))
+        return marked_home(comment) in evidence.homes_at(owner, other) - {other.partition}
 
-    return any(other.start < one.start and was_forgotten(other, task, evidence) and had_it(other)
-               for other in task.allocations if sharing & set(other.ends))
+    return any(other.start < one.start and was_forgotten(other, owner, evidence)
+               and had_it(other, owner)
+               for owner in (evidence.arrays[f"{task.job.id}_*"] if task.job.id else [task])
+               for other in owner.allocations if set(sharing_a_row(one, owner)) & set(other.ends))
 
 
 def unsent_report(finding: Finding, task: Task, evidence: Evidence) -> bool:

@@ -232,3 +232,17 @@ busy_receiver() {
 	queues_twice "$(own_job -C rare)"
 	moves "$(own_job)" g
 }
+
+@test "a job that has run at home pays the receiver's rate for a run there" {
+	balance 'spillway_routes=a>b,spillway_patience=1s' -p 'a:1x2 TRESBillingWeights=CPU=5' -p b:1x2
+	receiver=$(fill b)
+	job=$(submit -p a -n 2)
+	wait_until job_is "$job" RUNNING a
+	scontrol requeue "$job"
+	fill a -t 600
+	make_due "$job"
+	queues_twice "$job" a,b
+	scancel "$receiver"
+	moves "$job"
+	gets "$job" billing=2
+}
