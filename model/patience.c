@@ -145,7 +145,7 @@ size_t patience_pass(const settings_t *settings, partition_view_t *views,
 	int count = settings->partition_count, places = MOST_IN_ALL, queued = 0;
 
 	for (int i = 0; i < count; i++)
-		places -= views[i].incoming_count;
+		places -= views[i].incoming_count - views[i].preempting_count;
 	for (int i = 0; i < count && queued < places; i++) {
 		/* The donors take turns at having the first pick. */
 		scene.from = (int) fmod(fabs(now) + i, count);

@@ -19,7 +19,8 @@
 typedef struct {
 	uint64_t probes; /* tries that started nothing */
 	double probe_seconds;
-	double start_seconds; /* in tries that did */
+	double start_seconds;  /* in tries that did */
+	double review_seconds; /* in finding out why jobs wait */
 } try_costs_t;
 
 typedef struct {

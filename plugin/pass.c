@@ -15,7 +15,7 @@ static const double PATIENCE_SECONDS = 2, PATIENCE_SHARE = 0.001;
 
 /* For telling users why they wait */
 static const double REVIEW_SECONDS = 1, REVIEW_SHARE = 0.001,
-		    SAVING_SECONDS = 60;
+		    SAVING_SECONDS = 60, LONGEST_PAUSE_SECONDS = 120;
 
 struct passes {
 	double patience_at, review_at; /* by the stopwatch */
@@ -250,10 +250,13 @@ void passes_review(passes_t *passes, modules_t *modules, bool is_asked)
 	job_notes_review(&passes->notes, modules, &slice, passes->refusals);
 	lock_slice_close(&slice);
 	cost += cpu_seconds();
+	modules->tries.review_seconds += cost;
 	passes->review_at =
 		fmax(began + REVIEW_SECONDS,
 		     fmax(passes->review_at, began - SAVING_SECONDS) +
 			     cost / REVIEW_SHARE);
+	passes->review_at =
+		fmin(passes->review_at, began + LONGEST_PAUSE_SECONDS);
 }
 
 bool pass_run(passes_t *passes, modules_t *modules)

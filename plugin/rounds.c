@@ -176,11 +176,12 @@ static void balance(rounds_t *rounds, cause_t news)
 	rounds->resuming = !finished;
 }
 
-/* Starts are work that Slurm would do anyway, and the tuner paces itself. */
+/* Starts are work that Slurm would do anyway, and the others pace themselves.
+ */
 static double charged_seconds(const modules_t *modules)
 {
 	return cpu_seconds() - modules->tries.start_seconds -
-	       modules->tuning.solve_seconds;
+	       modules->tries.review_seconds - modules->tuning.solve_seconds;
 }
 
 static void pace(rounds_t *rounds, double began, double cost)

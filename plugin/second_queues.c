@@ -15,11 +15,14 @@ enum {
 	RETRY_SECONDS = 5
 };
 
+/* The jobs that are left get their try in the next round. */
+static const double HOLD_SECONDS = 0.01;
+
 typedef struct {
 	second_queues_t *queues;
 	cluster_t *cluster;
 	route_stats_t *routes;
-	bool has_started; /* any job */
+	bool has_tried, has_started; /* any job */
 
 	job_record_t *job;
 	second_place_t place;
@@ -210,6 +213,7 @@ static bool needs_a_try(const case_t *in)
 
 static void try_to_start(case_t *in)
 {
+	in->has_tried = true;
 	in->ticket->tried_at = in->cluster->now;
 	in->ticket->supply_changes =
 		in->cluster->census[in->receiver].supply_changes;
@@ -236,7 +240,9 @@ static bool review_all(case_t *in, locks_t *locks, lock_level_t level)
 			any |= has_work;
 			if (reason && level == WRITE_LOCK)
 				leave(in, reason);
-			else if (has_work && level == WRITE_LOCK)
+			else if (has_work && level == WRITE_LOCK &&
+				 !(in->has_tried &&
+				   locks_are_due(locks, HOLD_SECONDS)))
 				try_to_start(in);
 			xfree(in->place.text);
 		}

@@ -1,6 +1,7 @@
 #include "plugin/move/access_and_limits.h"
 
 #include "plugin/move/home_defaults.h"
+#include "plugin/move/job_record.h"
 #include "plugin/move/preemption_risk.h"
 #include "plugin/scan/partition_options.h"
 
@@ -60,8 +61,7 @@ bool is_admitted_at_home(attempt_t *attempt)
 					    job->state_reason);
 	attempt->home_association = job->assoc_ptr;
 	/* What it merely prefers is no reason to go on waiting. */
-	job->details->features_use = job->details->features;
-	job->details->feature_list_use = job->details->feature_list;
+	record_use_constraint(job);
 	/* Of a range of nodes, it takes no more than it needs. */
 	job->bit_flags |= USE_MIN_NODES;
 	attempt->at_home = job_request(attempt->layout, job, attempt->home);

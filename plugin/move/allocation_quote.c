@@ -131,8 +131,7 @@ static void fill(slot_t *slot, uint64_t key, const layout_t *layout,
 	*slot = (slot_t){ .key = key };
 	record_save(&saved, job);
 	job->part_ptr = partition->record;
-	job->details->features_use = job->details->features;
-	job->details->feature_list_use = job->details->feature_list;
+	record_use_constraint(job);
 	job_limits_check(&job, false);
 	ask_about_each_kind(&slot->quote, layout, job, partition);
 	record_restore(job, &saved);

@@ -54,7 +54,8 @@ void marker_put_note(job_record_t *job, const char *words)
 	if (job->system_comment && *job->system_comment && !job_has_note(job))
 		return;
 	xfree(job->system_comment);
-	if (words)
+	/* The burst buffer plugins keep their errors there. */
+	if (words && !job->burst_buffer)
 		job->system_comment = xstrdup_printf(NOTE_PREFIX "%s", words);
 }
 

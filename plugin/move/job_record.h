@@ -37,6 +37,13 @@ void record_forget(saved_job_t *saved);
 
 void record_set_string(char **field, const char *text);
 
+/* Slurm goes by --constraint or by --prefer, whichever it has tried last. */
+static inline void record_use_constraint(job_record_t *job)
+{
+	job->details->features_use = job->details->features;
+	job->details->feature_list_use = job->details->feature_list;
+}
+
 /* As --exclusive. */
 void record_want_whole_nodes(job_record_t *job);
 

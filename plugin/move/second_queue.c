@@ -119,6 +119,7 @@ bool second_queue_select(job_record_t *job, const second_place_t *place)
 		return false;
 	acct_policy_handle_accrue_time(job, false);
 	job->part_ptr = door;
+	record_use_constraint(job);
 	return job_limits_check(&job, false) == WAIT_NO_REASON &&
 	       !license_job_test(job, time(NULL), true) &&
 	       compat_select_nodes(job) == SLURM_SUCCESS;

@@ -82,27 +82,23 @@ static void put_note(lock_slice_t *slice, cached_job_t *entry,
 	job_cache_doubt(entry);
 }
 
-static void review_queue(modules_t *modules, lock_slice_t *slice,
-			 refusals_t *refusals, int partition)
+static void review_job(modules_t *modules, lock_slice_t *slice,
+		       refusals_t *refusals, const waiting_job_t *job)
 {
 	const cluster_t *cluster = &modules->cluster;
-	const partition_view_t *view = &cluster->views[partition];
+	cached_job_t *entry = cluster_job(cluster, job->id);
+	obstacles_t found;
+	char *words;
 
-	for (size_t i = 0; i < MIN(view->queue_length, NOTED_DEPTH); i++) {
-		cached_job_t *entry = cluster_job(cluster, view->queue[i].id);
-		obstacles_t found;
-		char *words;
-
-		if (!view->queue[i].tasks || !view->queue[i].failed_at_home)
-			continue;
-		obstacles_find(&found, modules, slice, entry,
-			       (obstacle_search_t){ NOTED_DEPTH, refusals });
-		words = is_in_flux(&found) ? NULL : spell(cluster, &found);
-		if (words)
-			put_note(slice, entry, words);
-		free(words);
-		xfree(found.routes.items);
-	}
+	if (!job->tasks || !job->failed_at_home)
+		return;
+	obstacles_find(&found, modules, slice, entry,
+		       (obstacle_search_t){ NOTED_DEPTH, refusals });
+	words = is_in_flux(&found) ? NULL : spell(cluster, &found);
+	if (words)
+		put_note(slice, entry, words);
+	free(words);
+	xfree(found.routes.items);
 }
 
 static bool takes_notes(const cluster_t *cluster, int partition)
@@ -114,15 +110,22 @@ static bool takes_notes(const cluster_t *cluster, int partition)
 void job_notes_review(job_notes_t *notes, modules_t *modules,
 		      lock_slice_t *slice, refusals_t *refusals)
 {
-	int count = modules->cluster.layout.partition_count;
+	const cluster_t *cluster = &modules->cluster;
+	int count = cluster->layout.partition_count;
 	double until = cpu_seconds() + REVIEW_SECONDS;
 
-	for (int i = 0; i < count && !slice->stale && cpu_seconds() < until;
-	     i++) {
-		notes->next_partition = (notes->next_partition + 1) % count;
-		if (takes_notes(&modules->cluster, notes->next_partition))
-			review_queue(modules, slice, refusals,
-				     notes->next_partition);
+	for (int i = 0; i < count; i++) {
+		int partition = notes->partition % count;
+		const partition_view_t *view = &cluster->views[partition];
+
+		while (takes_notes(cluster, partition) &&
+		       notes->place < MIN(view->queue_length, NOTED_DEPTH)) {
+			review_job(modules, slice, refusals,
+				   &view->queue[notes->place++]);
+			if (slice->stale || cpu_seconds() > until)
+				return;
+		}
+		*notes = (job_notes_t){ .partition = partition + 1 };
 	}
 }
 

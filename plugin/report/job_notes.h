@@ -7,8 +7,10 @@
 
 #include "plugin/report/obstacles.h"
 
+/* Where the last review ran out of time */
 typedef struct {
-	int next_partition; /* where the last review ran out of time */
+	int partition;
+	size_t place;
 } job_notes_t;
 
 /* Writes the notes that have changed, for a while. Takes the write locks. */

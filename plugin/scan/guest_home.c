@@ -51,5 +51,7 @@ const char *guest_sharing(const job_record_t *job)
 bool job_has_note(const job_record_t *job)
 {
 	return job->system_comment &&
-	       !strncmp(job->system_comment, NOTE_PREFIX, strlen(NOTE_PREFIX));
+	       !strncmp(job->system_comment, NOTE_PREFIX,
+			strlen(NOTE_PREFIX)) &&
+	       !strchr(job->system_comment, '\n');
 }

@@ -25,7 +25,7 @@ const char *guest_home(const job_record_t *job, size_t *length);
 /* How it shared nodes before its move, as "WHOLE_NODE/SHARE_RES", or NULL. */
 const char *guest_sharing(const job_record_t *job);
 
-/* Whether the SystemComment is ours. */
+/* Whether the SystemComment is ours, and nobody has added a line to it. */
 bool job_has_note(const job_record_t *job);
 
 /* The place in env_sup of one of our variables, or -1. */

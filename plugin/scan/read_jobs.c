@@ -293,6 +293,8 @@ static void note_changes(sighting_t *in)
 	entry->on_nodes = entry->settled = false;
 	if (job_has_note(job)) {
 		*array_push(in->cluster->noted) = in->index;
+		/* The rest of an array inherits a note, as does a restart. */
+		entry->job_notes.key += !entry->job_notes.key;
 		entry->wants_care = true;
 	}
 	entry->preempted |= in->is_guest && job->preempt_time;
