@@ -188,6 +188,11 @@ static void pace(rounds_t *rounds, double began, double cost)
 {
 	const config_t *config = &rounds->modules.cluster.config;
 	bool stand_back = config_is_crowded(config) || !is_moving(config);
+	/* A requeued guest that is still ending must go home within its pause.
+	 */
+	double longest = rounds->modules.cluster.requeued.count
+				 ? 1
+				 : LONGEST_PAUSE_SECONDS;
 
 	for (int cause = 0; cause < CAUSE_COUNT; cause++) {
 		double at =
@@ -196,8 +201,7 @@ static void pace(rounds_t *rounds, double began, double cost)
 
 		if (stand_back || cause == CAUSE_TIME)
 			at = fmax(at, began + 1);
-		rounds->round_at[cause] =
-			fmin(at, began + LONGEST_PAUSE_SECONDS);
+		rounds->round_at[cause] = fmin(at, began + longest);
 	}
 }
 

@@ -63,7 +63,7 @@ static void add_guests(totals_t *totals, const runs_t *runs, int only_owner)
 
 static void add_delays(totals_t *totals, const runs_t *runs)
 {
-	bool *owners = g_new(bool, totals->count);
+	bool *owners = g_new(bool, (guint) totals->count);
 	g_autofree double *delays = NULL;
 
 	for (int i = 0; i < totals->count; i++)
