@@ -6,7 +6,7 @@ load lending
 
 # Other users may be unable to enter the build.
 as_user() {
-	[[ -e $CLUSTER/work/spillway ]] || cp "$build"/spillway{,-conf} "$CLUSTER/work"
+	[[ -e $CLUSTER/work/spillway ]] || cp "$(command -v spillway)"{,-conf} "$CLUSTER/work"
 	as "$1" "$CLUSTER/work/spillway" "${@:2}"
 }
 
