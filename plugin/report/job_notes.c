@@ -6,7 +6,9 @@
 #include "plugin/scan/guest_home.h"
 
 enum {
-	NOTED_DEPTH = 32
+	NOTED_DEPTH = 32,
+	/* For Slurm to start a job, or to say why not */
+	UNTRIED_SECONDS = 5
 };
 
 static const double REVIEW_SECONDS = 0.02;
@@ -90,7 +92,8 @@ static void review_job(modules_t *modules, lock_slice_t *slice,
 	obstacles_t found;
 	char *words;
 
-	if (!job->tasks || !job->failed_at_home)
+	if (!job->tasks || (!job->failed_at_home &&
+			    cluster->now < job->eligible + UNTRIED_SECONDS))
 		return;
 	obstacles_find(&found, modules, slice, entry,
 		       (obstacle_search_t){ NOTED_DEPTH, refusals });
