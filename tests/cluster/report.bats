@@ -50,7 +50,9 @@ is_recorded() {
 	sleep 2
 	scontrol update job "$guest" admincomment=erased
 	scancel "$guest"
-	wait_until is_recorded "$owner" start
+	# A row that is still pending may show a start too.
+	is_recorded_running() { [[ $(recorded "$owner" state) == RUNNING ]]; }
+	wait_until is_recorded_running
 	wait_until is_recorded "$guest" end
 	reported '.owners[0].guests == 0 and any(.notes[]; test("give --log"))'
 	install -m 644 "$LOG" log
