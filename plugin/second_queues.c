@@ -186,9 +186,8 @@ static reason_t review(case_t *in, const cached_job_t *entry)
 			in->ticket = ticket;
 	if (in->ticket)
 		in->ticket->is_seen = true;
-	in->home = layout_find(layout, in->place.home, strlen(in->place.home));
-	in->receiver = layout_find(layout, in->place.receiver,
-				   strlen(in->place.receiver));
+	in->home = layout_named(layout, in->place.home);
+	in->receiver = layout_named(layout, in->place.receiver);
 	if (!IS_JOB_PENDING(job) || second_place_is_taken(job, &in->place))
 		return job->node_bitmap ? REASON_STARTS_AT_HOME
 					: REASON_NOT_RUNNABLE;

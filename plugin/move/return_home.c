@@ -67,7 +67,7 @@ static void note_return(const cluster_t *cluster, route_stats_t *routes,
 	const partition_t *partitions = cluster->layout.partitions;
 	const char *name = guest_text(job, RECEIVER_VARIABLE);
 	int receiver =
-		name ? layout_find(&cluster->layout, name, strlen(name))
+		name ? layout_named(&cluster->layout, name)
 		     : layout_index_of(&cluster->layout, job->part_ptr, -1);
 
 	say("return JobId=%u from=%s to=%s%s", job->job_id,

@@ -219,6 +219,11 @@ static reason_t objection_before_doors(attempt_t *attempt, const move_t *move,
 		       : REASON_NOT_RUNNABLE;
 }
 
+static job_record_t *record_of(const cluster_t *cluster, const move_t *move)
+{
+	return find_job_record(cluster_job(cluster, move->job->id)->job_id);
+}
+
 bool try_move(lock_slice_t *slice, quotes_t *quotes, const move_t *move,
 	      try_depth_t depth, attempt_t *attempt)
 {
@@ -241,8 +246,7 @@ bool try_move(lock_slice_t *slice, quotes_t *quotes, const move_t *move,
 	};
 	if (!attempt->plan)
 		return attempt_refuse(attempt, REASON_CHANGED, NULL);
-	attempt->job =
-		find_job_record(cluster_job(cluster, move->job->id)->job_id);
+	attempt->job = record_of(cluster, move);
 	objection = objection_before_doors(attempt, move, depth);
 	if (objection)
 		return attempt_refuse(attempt, objection, NULL);
@@ -253,12 +257,9 @@ time_t try_start_at_home(lock_slice_t *slice, const move_t *move)
 {
 	const layout_t *layout = &slice->cluster->layout;
 	const partition_t *home = &layout->partitions[move->from];
-	job_record_t *job =
-		lock_slice_enter(slice)
-			? find_job_record(
-				  cluster_job(slice->cluster, move->job->id)
-					  ->job_id)
-			: NULL;
+	job_record_t *job = lock_slice_enter(slice)
+				    ? record_of(slice->cluster, move)
+				    : NULL;
 	bitstr_t *nodes;
 	time_t start;
 

@@ -35,8 +35,7 @@ static bool find_former_indexes(cluster_t *cluster, const layout_t *old)
 	for (int i = 0; i < count; i++) {
 		const char *name = cluster->layout.partitions[i].name;
 
-		cluster->former_indexes[i] =
-			layout_find(old, name, strlen(name));
+		cluster->former_indexes[i] = layout_named(old, name);
 		same &= cluster->former_indexes[i] == i;
 	}
 	return same;

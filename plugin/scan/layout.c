@@ -258,3 +258,8 @@ int layout_find(const layout_t *layout, const char *name, size_t length)
 	}
 	return -1;
 }
+
+int layout_named(const layout_t *layout, const char *name)
+{
+	return layout_find(layout, name, strlen(name));
+}

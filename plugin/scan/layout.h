@@ -59,5 +59,6 @@ resources_t layout_held_on(const layout_t *layout, const job_record_t *job,
 int layout_index_of(const layout_t *layout, const part_record_t *record,
 		    int guess);
 int layout_find(const layout_t *layout, const char *name, size_t length);
+int layout_named(const layout_t *layout, const char *name);
 
 #endif

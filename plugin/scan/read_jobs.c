@@ -223,8 +223,7 @@ static void prefetch_ahead(const job_cache_t *cache)
 
 static int index_or(const sighting_t *in, const char *name, int otherwise)
 {
-	int index = name ? layout_find(&in->cluster->layout, name, strlen(name))
-			 : -1;
+	int index = name ? layout_named(&in->cluster->layout, name) : -1;
 
 	return index < 0 ? otherwise : index;
 }
